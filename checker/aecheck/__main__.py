@@ -1,0 +1,5 @@
+"""`python -m aecheck` is the `aecheck` command."""
+
+from aecheck.cli.app import main
+
+main()

@@ -1,0 +1,35 @@
+"""The options and the ending that commands share."""
+
+import json
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Annotated, NoReturn
+
+import typer
+
+from aecheck.views.text import printable
+
+
+class Exit(IntEnum):
+    ESTABLISHED = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same input and seed give the same result.")]
+TimeLimit = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="Stop after this long, checking included.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Cores to use.", show_default="all")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+
+
+def finish(as_json: bool, value: object, text: Callable[[], str], code: Exit) -> NoReturn:
+    print(json.dumps(value, allow_nan=False) if as_json else printable(text()))
+    raise typer.Exit(code)

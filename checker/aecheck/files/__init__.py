@@ -1,0 +1,1 @@
+"""Tables and formulas in, exports out. Private."""

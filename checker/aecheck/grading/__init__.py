@@ -1,0 +1,1 @@
+"""Instance families, grading, hunting and the pytest plugin. Private."""

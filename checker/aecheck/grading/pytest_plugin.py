@@ -1,0 +1,1 @@
+"""The `certified` fixture and the `aecheck` marker."""

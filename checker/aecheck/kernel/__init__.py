@@ -1,0 +1,1 @@
+"""The trusted checkers: exact arithmetic, and no solver imported. Private."""

@@ -1,0 +1,34 @@
+"""What the kernel says of a certificate that it accepts."""
+
+from dataclasses import dataclass, field
+
+from aecheck.problems.fields import Exact, Json, as_exact, require
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """`summary` says in words what was shown. `details` are extra keys for `check --json`."""
+
+    kind: str
+    status: str
+    summary: str
+    distortion: Exact | None = None
+    lower_bound: Exact | None = None
+    details: Json = field(default_factory=dict)
+
+
+def accept_range(certificate: Json, distortion: Exact, proved: Exact) -> Accepted:
+    """Hold the two stated numbers against the recomputed cost and the bound that was proved."""
+    stated = as_exact(certificate["distortion"], "distortion")
+    lower_bound = as_exact(certificate["lower_bound"], "lower_bound")
+    require(stated == distortion, f"the solution costs {distortion}, not the stated {stated}")
+    require(
+        lower_bound <= proved,
+        f"the proof shows a lower bound of {proved}, not the stated {lower_bound}",
+    )
+    require(lower_bound <= distortion, "the lower bound is above the solution's own distortion")
+    kind = certificate["problem"]["kind"]
+    if lower_bound == distortion:
+        return Accepted(kind, "optimal", f"the optimum is {distortion}", distortion, lower_bound)
+    summary = f"the optimum lies between {lower_bound} and {distortion}"
+    return Accepted(kind, "bounded", summary, distortion, lower_bound)

@@ -1,0 +1,1 @@
+"""What is asked: each kind of autoencoder and its exact distortion. Trusted, and private."""

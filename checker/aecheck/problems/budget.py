@@ -1,0 +1,74 @@
+"""The time and the threads that a piece of work may use."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from aecheck.problems.errors import InputError, OutOfTime
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+def thread_count(jobs: int | None) -> int:
+    """The number of threads or processes asked for; None means every core."""
+    if jobs is None:
+        return os.cpu_count() or 1
+    if jobs < 1:
+        raise InputError(f"--jobs is {jobs}; it must be at least 1")
+    return jobs
+
+
+class Budget:
+    """A deadline. Long loops call `check` several times a second, which also lets Ctrl-C in."""
+
+    def __init__(self, seconds: float = math.inf, jobs: int | None = 1) -> None:
+        if not seconds >= 0:
+            raise InputError(f"the time limit is {seconds}; it must be 0 seconds or more")
+        self.jobs = thread_count(jobs)
+        self._start = time.monotonic()
+        self._end = self._start + seconds
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def check(self) -> None:
+        if time.monotonic() >= self._end:
+            raise OutOfTime
+
+    def cancel(self) -> None:
+        self._end = -math.inf
+
+    def part(self, seconds: float) -> "Budget":
+        """A budget that ends after `seconds`, or with this one if that is sooner."""
+        return Budget(min(seconds, self.remaining), self.jobs)
+
+    def map(self, work: Callable[[Item, "Budget"], Value], items: Sequence[Item]) -> list[Value]:
+        """Run `work(item, budget)` on threads. The first failure or Ctrl-C stops them all."""
+        if self.jobs == 1 or len(items) < 2:
+            return [work(item, self) for item in items]
+        shared = Budget(self.remaining)
+        failures: list[BaseException] = []
+
+        def run(item: Item) -> Value:
+            try:
+                shared.check()
+                return work(item, shared)
+            except BaseException as failure:
+                failures.append(failure)
+                shared.cancel()
+                raise failures[0] from None
+
+        with ThreadPoolExecutor(self.jobs) as threads:
+            try:
+                return list(threads.map(run, items))
+            finally:
+                shared.cancel()

@@ -1,0 +1,93 @@
+"""The one form of every discrete problem: an integer cost per client, column and value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aecheck.problems.errors import InputError
+
+Cells = NDArray[np.int16]
+Ints = NDArray[np.int64]
+
+MISSING = -1
+MAX_TABLE_ENTRIES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class CostTable:
+    """A client is a distinct input, in order of first appearance.
+
+    Client t pays `weights[t]` times its distance to a centroid c, which is the sum over the
+    columns j of `costs[starts[j] + c[j], t]`. Every column has a value that costs t nothing;
+    what no centroid can avoid is in `offset`.
+    """
+
+    costs: Ints
+    starts: Ints
+    weights: Ints
+    offset: int
+    client_of_row: Ints
+
+    @property
+    def clients(self) -> int:
+        return len(self.weights)
+
+    @property
+    def columns(self) -> int:
+        return len(self.starts) - 1
+
+    def distances(self, centroids: Cells) -> Ints:
+        """One line per centroid, with its distance to each client."""
+        total = np.zeros((len(centroids), self.clients), np.int64)
+        for lines in (centroids + self.starts[:-1]).T:
+            total += self.costs[lines]
+        return total
+
+    def nearest(self, centroids: Cells) -> tuple[Ints, Ints]:
+        """Each client's first cheapest centroid, and its distance to it."""
+        codes = np.zeros(self.clients, np.int64)
+        least = np.full(self.clients, np.iinfo(np.int64).max)
+        step = max(1, 2**17 // self.clients)
+        for first in range(0, len(centroids), step):
+            block = self.distances(centroids[first : first + step])
+            closer = block.min(axis=0) < least
+            codes[closer] = first + block.argmin(axis=0)[closer]
+            least = np.minimum(least, block.min(axis=0))
+        return codes, least
+
+
+def number_distinct_rows(rows: Cells) -> tuple[Ints, Ints]:
+    """Each distinct row's first place, in order, and for every row which of them it equals."""
+    packed = np.ascontiguousarray(rows)
+    numbers: dict[bytes, int] = {}
+    keys = packed.view(f"V{packed.strides[0] if len(packed) > 1 else packed.nbytes}").ravel()
+    of_row = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int64)
+    return np.unique(of_row, return_index=True)[1], of_row
+
+
+def build_cost_table(rows: Cells, targets: Cells | None, counts: Ints, sizes: Ints) -> CostTable:
+    """Merge equal inputs: an encoder is a function, so they share a code and their costs add."""
+    first_rows, client_of_row = number_distinct_rows(rows)
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    clients = len(first_rows)
+    if clients * int(starts[-1]) > MAX_TABLE_ENTRIES:
+        raise InputError(
+            f"{clients:,} distinct rows times {starts[-1]:,} column values is past the limit of "
+            f"{MAX_TABLE_ENTRIES:,}; --drop columns with many values, or take a sample of the rows"
+        )
+    totals = np.zeros(clients, np.int64)
+    np.add.at(totals, client_of_row, counts)
+    if targets is None:
+        wanted = np.repeat(rows[first_rows].T, sizes, axis=0)
+        values = np.arange(starts[-1]) - np.repeat(starts[:-1], sizes)
+        differs = (wanted != values[:, None]) & (wanted != MISSING)
+        return CostTable(np.ascontiguousarray(differs, np.int64), starts, totals, 0, client_of_row)
+
+    votes = np.zeros((starts[-1], clients), np.int64)
+    np.add.at(votes, (targets + starts[:-1], client_of_row[:, None]), counts[:, None])
+    most = np.maximum.reduceat(votes, starts[:-1], axis=0)
+    costs = np.repeat(most, sizes, axis=0) - votes
+    weights = np.gcd.reduce(costs, axis=0)
+    offset = int((totals - most).sum())
+    return CostTable(costs // np.maximum(weights, 1), starts, weights, offset, client_of_row)

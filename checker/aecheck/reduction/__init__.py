@@ -1,0 +1,1 @@
+"""Deciding a reduced instance, and carrying solutions along the chain. Private."""

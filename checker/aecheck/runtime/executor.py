@@ -1,0 +1,60 @@
+"""One way to run many independent tasks: here, in child processes, or on a Dask cluster."""
+
+import queue
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+
+from aecheck.problems.budget import Budget, thread_count
+from aecheck.runtime.worker import Worker
+
+Task = TypeVar("Task")
+Value = TypeVar("Value")
+
+
+def run_tasks(
+    function: Callable[[Task], Value],
+    tasks: Sequence[Task],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[tuple[int, Value], None, None]:
+    """Yield each task's place in `tasks` and its value, as it finishes.
+
+    `function` is a module-level function, and it returns values instead of writing files, since a
+    cluster shares no disk. Closing the generator, as `contextlib.closing` does, stops all work.
+    """
+    processes = min(thread_count(jobs), len(tasks))
+    if scheduler is not None:
+        from aecheck.runtime.cluster import run_on_cluster
+
+        yield from run_on_cluster(function, tasks, scheduler)
+    elif processes <= 1:
+        yield from enumerate(map(function, tasks))
+    else:
+        yield from _run_in_children(function, tasks, processes)
+
+
+def _run_in_children(
+    function: Callable[[Task], Value], tasks: Sequence[Task], processes: int
+) -> Generator[tuple[int, Value], None, None]:
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for _ in range(processes):
+        idle.put(Worker())
+    budget = Budget()
+
+    def run(place: int) -> tuple[int, Value]:
+        worker = idle.get()
+        try:
+            return place, worker.call(budget, function, tasks[place])
+        finally:
+            idle.put(worker)
+
+    threads = ThreadPoolExecutor(processes)
+    try:
+        for future in as_completed([threads.submit(run, place) for place in range(len(tasks))]):
+            yield future.result()
+    finally:
+        budget.cancel()
+        threads.shutdown(cancel_futures=True)
+        while not idle.empty():
+            idle.get().kill()

@@ -1,0 +1,1 @@
+"""Untrusted exact engines: each offers a solution and a proof to the kernel. Private."""

@@ -1,0 +1,77 @@
+"""Run an engine, and keep only what the kernel accepts.
+
+An engine is a module with `search(problem, budget, seed)`, a generator of ever better `Answer`s.
+It yields a first answer at once, raises `InputError` before that if the problem is past its
+limits, and leaves enough of the budget for each answer to be checked.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from aecheck.kernel.certificate import check_certificate, make_certificate
+from aecheck.problems.autoencoder import Problem
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError, OutOfTime
+from aecheck.problems.fields import Exact, Json, require
+from aecheck.solvers.answer import Answer
+
+_DISCRETE = {"auto": "discrete.auto", "dual": "discrete.dual", "exhaustive": "discrete.exhaustive"}
+_LOGICAL = {"sat": "logic.sat", "z3": "logic.smt"}
+ENGINES = {
+    "boolean": _DISCRETE | _LOGICAL,
+    "categorical": _DISCRETE,
+    "gf2": {"auto": "gf2.auto", "dual": "gf2.auto", "exhaustive": "gf2.exhaustive"} | _LOGICAL,
+    "mixed": {"auto": "mixed.auto", "dual": "mixed.dual", "exhaustive": "mixed.exhaustive"},
+    "linear": {"auto": "linear.auto"},
+}
+
+
+@dataclass(frozen=True)
+class Certified:
+    """The best checked answer. `certificate` is None exactly when the status is `uncertified`."""
+
+    status: str
+    solution: Json
+    distortion: Exact
+    lower_bound: Exact
+    certificate: Json | None
+    interrupted: bool = False
+
+
+def certify(problem: Problem, budget: Budget, engine: str = "auto", seed: int = 0) -> Certified:
+    """Solve until done, out of time or interrupted. An engine that lies raises `Rejected`."""
+    engines = ENGINES[problem.kind]
+    if engine not in engines:
+        raise InputError(
+            f"the {problem.kind} kind has no engine {engine!r}; choose from {', '.join(engines)}"
+        )
+    module = import_module(f"aecheck.solvers.{engines[engine]}")
+    answers: Generator[Answer, None, None] = module.search(problem, budget, seed)
+    statement = problem.to_json()
+    with closing(answers):
+        # However short the limit, there is one checked answer to return.
+        best = _checked(problem, statement, next(answers), Budget())
+        try:
+            while best.status == "bounded" and (answer := next(answers, None)) is not None:
+                if answer.distortion - answer.lower_bound <= best.distortion - best.lower_bound:
+                    best = _checked(problem, statement, answer, budget)
+        except OutOfTime:
+            pass
+        except KeyboardInterrupt:
+            return replace(best, interrupted=True)
+    return best
+
+
+def _checked(problem: Problem, statement: Json, answer: Answer, budget: Budget) -> Certified:
+    numbers = answer.distortion, answer.lower_bound
+    if answer.proof is None:
+        require(
+            problem.distortion(answer.solution) == answer.distortion,
+            "the engine misreported the distortion of its own solution",
+        )
+        return Certified("uncertified", answer.solution, *numbers, None)
+    certificate = make_certificate(statement, answer.solution, *numbers, answer.proof)
+    status = check_certificate(certificate, budget).status
+    return Certified(status, answer.solution, *numbers, certificate)

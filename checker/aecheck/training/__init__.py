@@ -1,0 +1,1 @@
+"""ReLU and sigmoid autoencoders, for the empirical claims. Private."""
