@@ -1,0 +1,28 @@
+"""The options that say how a data file is read."""
+
+from typing import Annotated
+
+import typer
+
+Data = Annotated[
+    str, typer.Argument(metavar="DATA", help="A table: text, .npy or ARFF. - is standard input.")
+]
+Drop = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMNS", help="Leave out these: names or numbers from 1, with commas."),
+]
+Weights = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column that holds each row's weight.")
+]
+Missing = Annotated[
+    str | None,
+    typer.Option(metavar="free|category", help="A missing cell costs nothing, or is a category."),
+]
+Header = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether the first row names the columns."),
+]
+Targets = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="What each row should decode to, in place of itself."),
+]

@@ -1,0 +1,61 @@
+"""What the text of one cell means. A decimal is the exact fraction that it spells."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from aecheck.problems.fields import Exact, simplest
+
+MAX_CHARACTERS = 400
+MAX_EXPONENT = 400
+
+_MISSING = {"", "?", "nan", "na", "n/a", "#n/a", "<na>"}
+_BIT_WORDS = {
+    **dict.fromkeys(["true", "t", "yes", "y"], 1),
+    **dict.fromkeys(["false", "f", "no", "n"], 0),
+}
+_DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE](?P<exponent>[-+]?[0-9]+))?"
+_REAL = re.compile(rf"[-+]?(?:{_DECIMAL}|[0-9]+/(?P<denominator>[1-9][0-9]*))")
+_COMPLEX = re.compile(r"(?:(.*[^eE])(?=[-+]))?([-+]?)([^ij]*)[ij]")
+
+
+def is_missing(text: str) -> bool:
+    return text.lower() in _MISSING
+
+
+def is_bit_word(text: str) -> bool:
+    return text.lower() in _BIT_WORDS
+
+
+def is_number_past_limits(text: str) -> bool:
+    return _REAL.fullmatch(text) is not None and parse_real(text) is None
+
+
+def parse_real(text: str) -> Exact | None:
+    """None for anything else, and for a number so long that its fraction would be enormous."""
+    text = text.replace("\N{MINUS SIGN}", "-")
+    found = len(text) <= MAX_CHARACTERS and _REAL.fullmatch(text)
+    if not found or abs(int(found["exponent"] or 0)) > MAX_EXPONENT:
+        return None
+    return simplest(Fraction(text if found["denominator"] else Decimal(text)))
+
+
+def parse_complex(text: str) -> tuple[Exact, Exact] | None:
+    """The two parts of `1+2j`, `(1+2j)`, `1 - 2i`, `2j` or a real number."""
+    if (real := parse_real(text)) is not None:
+        return real, 0
+    if len(text) > 2 * MAX_CHARACTERS:
+        return None
+    tight = re.sub(r" ?([-+]) ?", r"\1", text.removeprefix("(").removesuffix(")"))
+    if not (found := _COMPLEX.fullmatch(tight)):
+        return None
+    real, imaginary = parse_real(found[1] or "0"), parse_real(found[2] + (found[3] or "1"))
+    return None if real is None or imaginary is None else (real, imaginary)
+
+
+def parse_bit(text: str) -> int | None:
+    """0, 1 or -1. `01` is no bit: it is two."""
+    if is_bit_word(text):
+        return _BIT_WORDS[text.lower()]
+    number = None if re.match(r"0[0-9]", text) else parse_real(re.sub(r",0$", "", text))
+    return int(number) if number is not None and number in (0, 1, -1) else None

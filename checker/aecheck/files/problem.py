@@ -1,0 +1,159 @@
+"""From a user's data and options to the problem that they pose."""
+
+from dataclasses import dataclass
+
+from aecheck.files.table import Table, is_path, read_table
+from aecheck.files.table_columns import Column, Columns
+from aecheck.files.table_grid import CellType
+from aecheck.problems.autoencoder import Problem
+from aecheck.problems.discrete import DiscreteProblem
+from aecheck.problems.errors import InputError
+
+CELLS: dict[str, CellType] = {
+    "boolean": "bits",
+    "categorical": "categories",
+    "gf2": "bits",
+    "mixed": "reals",
+    "linear": "complex",
+}
+CLUSTERING_KINDS = ("boolean", "categorical", "mixed")
+MAX_BITS = 62
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Everything about a problem but the size of its code."""
+
+    kind: str
+    table: Table
+    targets: Table | None = None
+    medoids: bool = False
+    center: bool = False
+
+    @property
+    def outputs(self) -> Table:
+        return self.targets or self.table
+
+    def problem(self, size: int) -> Problem:
+        """`size` is k for the kinds that cluster, and p for the others."""
+        table, targets = self.table, self.targets
+        wanted = targets.rows if targets else None
+        if self.kind == "gf2":
+            from aecheck.problems.gf2 import GF2Problem
+
+            return GF2Problem(table.rows, size, table.weights, wanted)
+        if self.kind == "mixed":
+            from aecheck.problems.mixed import MixedProblem
+
+            return MixedProblem(table.rows, size, table.weights, wanted)
+        if self.kind == "linear":
+            raise InputError("the linear kind is not available")
+        names = targets.categories if targets else None
+        return DiscreteProblem(
+            table.rows, size, table.categories, table.weights, wanted, names, self.medoids
+        )
+
+    def lines(self) -> list[str]:
+        """What was read, for a person."""
+        lines = []
+        for verb, table in (("Read", self.table), ("Targets from", self.targets)):
+            if table is not None:
+                lines += [f"{verb} {table.summary}.", *(f"Note: {note}." for note in table.notes)]
+        return lines
+
+
+def check_kind(kind: str) -> None:
+    if kind not in CELLS:
+        raise InputError(f"--kind is {kind!r:.40}; choose from {', '.join(CELLS)}")
+
+
+def code_size(kind: str, k: int | None, p: int | None) -> int:
+    """k for the kinds that cluster, where p bits stand for 2^p clusters. Otherwise p."""
+    check_kind(kind)
+    if k is not None and p is not None:
+        raise InputError("give -p BITS or -k CLUSTERS, not both")
+    if kind not in CLUSTERING_KINDS:
+        if p is None:
+            raise InputError(f"the {kind} kind has no clusters; give the width of its code with -p")
+        return _whole(p, "-p", 1, 2**MAX_BITS)
+    if p is not None:
+        return 1 << _whole(p, "-p", 0, MAX_BITS)
+    if k is None:
+        raise InputError("give the size of the code: -p BITS or -k CLUSTERS")
+    return _whole(k, "-k", 1, 2**MAX_BITS)
+
+
+def _whole(value: int, flag: str, low: int, high: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+        most = f"2^{MAX_BITS}" if high == 2**MAX_BITS else high
+        raise InputError(f"{flag} is {value!r:.40}; it must be a whole number from {low} to {most}")
+    return int(value)
+
+
+def read_dataset(
+    source: object,
+    kind: str,
+    *,
+    targets: object = None,
+    medoids: bool = False,
+    center: bool = False,
+    drop: Columns | None = None,
+    weights: Column | None = None,
+    missing: str | None = None,
+    header: bool | None = None,
+) -> Dataset:
+    """`missing` and `header` apply to a file of targets too. `drop` and `weights` do not."""
+    check_kind(kind)
+    if medoids and kind not in ("boolean", "categorical"):
+        raise InputError("--medoids needs --kind boolean or --kind categorical")
+    if center and kind != "linear":
+        raise InputError("--center needs --kind linear")
+    if missing and kind == "gf2":
+        raise InputError("--missing needs --kind boolean or --kind categorical")
+    if is_path(source) and is_path(targets) and source == targets == "-":
+        raise InputError("the data and the targets cannot both come from standard input")
+    cells = CELLS[kind]
+    table = read_table(source, cells, drop=drop, weights=weights, missing=missing, header=header)
+    if targets is None:
+        return Dataset(kind, table, None, bool(medoids), bool(center))
+    wanted = read_table(
+        targets,
+        cells,
+        missing=missing,
+        header=header if is_path(targets) else None,
+        name="the targets",
+    )
+    if len(wanted.rows) != len(table.rows):
+        raise InputError(
+            f"the rows do not pair up ({table.summary}; {wanted.summary}); give one target per "
+            "row, and --header or --no-header if a first row was misjudged"
+        )
+    return Dataset(kind, table, wanted, bool(medoids), bool(center))
+
+
+def read_problem(
+    source: object,
+    kind: str,
+    *,
+    k: int | None = None,
+    p: int | None = None,
+    targets: object = None,
+    medoids: bool = False,
+    center: bool = False,
+    drop: Columns | None = None,
+    weights: Column | None = None,
+    missing: str | None = None,
+    header: bool | None = None,
+) -> Problem:
+    size = code_size(kind, k, p)
+    return read_dataset(
+        source,
+        kind,
+        targets=targets,
+        medoids=medoids,
+        center=center,
+        drop=drop,
+        weights=weights,
+        missing=missing,
+        header=header,
+    ).problem(size)
