@@ -1,18 +1,16 @@
 """Reading a formula in DIMACS CNF. Whatever could be read in two ways is refused."""
 
 import io
-import os
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import takewhile
 
 from aecheck.files.output import PathLike
+from aecheck.files.source import MEGABYTE, read_bytes, source_name
+from aecheck.problems.cnf import Formula
 from aecheck.problems.errors import InputError
-from aecheck.problems.formula import Formula
 
-MAX_BYTES = 4_000_000
+MAX_BYTES = 4 * MEGABYTE
 
 _HEADER = re.compile(r"p cnf ([0-9]{1,18}) ([0-9]{1,18})", re.IGNORECASE)
 _NUMBER = re.compile(r"0|[-+]?0{0,18}[1-9][0-9]{0,17}")
@@ -22,23 +20,14 @@ Lines = Iterator[tuple[int, list[str]]]
 
 def read_dimacs(path: PathLike) -> Formula:
     """`-` is standard input."""
-    piped = os.fspath(path) == "-"
+    data = read_bytes(path, MAX_BYTES)
     try:
-        with nullcontext(sys.stdin.buffer) if piped else open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    try:
-        if len(data) > MAX_BYTES:
-            raise InputError(
-                f"the file is past the limit of {MAX_BYTES:,} bytes; use a smaller one"
-            )
         if b"\0" in data:
             raise InputError("this is not UTF-8 text; unpack it, or save it again as UTF-8")
         # Comments may be in any encoding. A stray byte anywhere else is reported as a bad word.
         return parse_dimacs(data.decode("utf-8-sig", errors="replace"))
     except InputError as error:
-        raise InputError(f"{'standard input' if piped else path}: {error}") from None
+        raise InputError(f"{source_name(path)}: {error}") from None
 
 
 def parse_dimacs(text: str) -> Formula:
@@ -54,8 +43,8 @@ def parse_dimacs(text: str) -> Formula:
         )
     if len(clauses) != declared:
         raise InputError(
-            f"the header declares {declared} clauses, but the file has {len(clauses)}; "
-            f"if the file is whole and each clause ends in 0, write 'p cnf {variables} {len(clauses)}'"
+            f"the header declares {declared} clauses, but the file has {len(clauses)}; if the "
+            f"file is whole and each clause ends in 0, write 'p cnf {variables} {len(clauses)}'"
         )
     for number, words in lines:
         if set(words) != {"0"}:
@@ -81,8 +70,8 @@ def _header(lines: Lines) -> tuple[int, int]:
         if header := _HEADER.fullmatch(found):
             return int(header[1]), int(header[2])
         raise InputError(
-            f"line {number}: expected the header 'p cnf VARIABLES CLAUSES', but found {found[:40]!r}; "
-            "add or correct it, and start each comment with c"
+            f"line {number}: expected the header 'p cnf VARIABLES CLAUSES', but found "
+            f"{found[:40]!r}; add or correct it, and start each comment with c"
         )
     raise InputError("there is no formula; it starts with the line 'p cnf VARIABLES CLAUSES'")
 

@@ -18,7 +18,7 @@ def neighbourhoods(points: Points) -> list[list[int]]:
 
 
 def domination_clauses(points: Points, k: int, stated_blocks: object) -> list[list[int]]:
-    """Variable i says that point i is a centre. Raises `Rejected` unless the blocks are as above."""
+    """Variable i says that point i is a centre. Raises `Rejected` for faulty blocks."""
     around = neighbourhoods(points)
     blocks = [
         as_ints(block, "a block", low=1, high=len(points))

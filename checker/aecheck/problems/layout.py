@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from aecheck.problems.formula import Formula
+from aecheck.problems.cnf import Formula
 from aecheck.problems.tiles import (
     CELL_HEIGHT,
     CELL_WIDTH,

@@ -12,6 +12,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from aecheck.problems.cnf import Formula
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import (
     Json,
@@ -23,7 +24,6 @@ from aecheck.problems.fields import (
     as_object,
     require,
 )
-from aecheck.problems.formula import Formula
 from aecheck.problems.lattice import Points, unary
 from aecheck.problems.layout import Layout
 from aecheck.problems.tiles import TRUE, VARIABLE_HEIGHT
@@ -52,7 +52,7 @@ class ReductionProblem:
             if not 0 < self.epsilon < 1 or self.epsilon.denominator > MAX_EPSILON_DENOMINATOR:
                 raise InputError(
                     "--epsilon must lie strictly between 0 and 1 and have at most three decimals, "
-                    f"or be a fraction such as 2/3 with a denominator up to {MAX_EPSILON_DENOMINATOR}"
+                    f"or be a fraction like 2/3, its denominator up to {MAX_EPSILON_DENOMINATOR}"
                 )
         _refuse_past_limit(self.tile_points, "use fewer variables or clauses")
         fix = "try --no-pad" if self.epsilon is None else "try a smaller --epsilon"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from aecheck.problems.formula import Formula
+from aecheck.problems.cnf import Formula
 from aecheck.problems.lattice import Points
 from aecheck.problems.layout import column_tiles, corner_of, row_of
 from aecheck.problems.reduction import ReductionProblem
