@@ -26,3 +26,7 @@ Targets = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="What each row should decode to, in place of itself."),
 ]
+Medoids = Annotated[bool, typer.Option("--medoids", help="Centroids must be rows of the data.")]
+Center = Annotated[
+    bool, typer.Option("--center", help="Subtract each column's mean first (linear kind).")
+]

@@ -19,9 +19,12 @@ _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 
 def read_certificate(path: PathLike) -> Json:
     """Raises `InputError` for a file that is missing or past a limit, `Rejected` for bad JSON."""
-    content = read_bytes(path, MAX_BYTES)
+    return parse_certificate(read_bytes(path, MAX_BYTES), source_name(path))
+
+
+def parse_certificate(content: bytes, name: str) -> Json:
     if _is_too_deep(content):
-        raise InputError(f"{source_name(path)} is nested past the limit of {MAX_DEPTH} levels")
+        raise InputError(f"{name} is nested past the limit of {MAX_DEPTH} levels")
     try:
         value = json.loads(
             content.decode("utf-8-sig"), object_pairs_hook=_object, parse_constant=_no

@@ -1,13 +1,18 @@
 """From a user's data and options to the problem that they pose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from aecheck.files.table import Table, is_path, read_table
+import numpy as np
+
+from aecheck.files.table import Table, is_path, read_grid, read_table, table_of_grid
 from aecheck.files.table_columns import Column, Columns
 from aecheck.files.table_grid import CellType
+from aecheck.files.table_options import Reading
 from aecheck.problems.autoencoder import Problem
+from aecheck.problems.cost_table import MISSING, Cells
 from aecheck.problems.discrete import DiscreteProblem
 from aecheck.problems.errors import InputError
+from aecheck.problems.spelling import Categories
 
 CELLS: dict[str, CellType] = {
     "boolean": "bits",
@@ -29,6 +34,7 @@ class Dataset:
     targets: Table | None = None
     medoids: bool = False
     center: bool = False
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def outputs(self) -> Table:
@@ -53,6 +59,26 @@ class Dataset:
             table.rows, size, table.categories, table.weights, wanted, names, self.medoids
         )
 
+    def read_new_rows(self, source: object) -> Table:
+        """More rows like the data's own, with or without the columns that were left out."""
+        table, reading, cells = self.table, self.reading, CELLS[self.kind]
+        header = (table.names is not None) if is_path(source) and cells == "categories" else None
+        grid = read_grid(source, cells, header, "the new rows")
+        drop = None
+        if grid.names and table.names and set(table.names) <= set(grid.names):
+            drop = [f"#{n}" for n, name in enumerate(grid.names, 1) if name not in table.names]
+        elif grid.width > table.width:
+            drop = [f"#{column + 1}" for column in table.left_out if column < grid.width]
+        new = table_of_grid(grid, cells, drop, None, reading.missing)
+        if new.width != table.width or (new.names and table.names and new.names != table.names):
+            raise InputError(
+                f"{new.summary}; give rows with the same {table.width} columns as the data, "
+                "in the same order"
+            )
+        if new.categories is None or table.categories is None:
+            return new
+        return replace(new, rows=renumber(new.rows, new.categories, table.categories))
+
     def lines(self) -> list[str]:
         """What was read, for a person."""
         lines = []
@@ -60,6 +86,15 @@ class Dataset:
             if table is not None:
                 lines += [f"{verb} {table.summary}.", *(f"Note: {note}." for note in table.notes)]
         return lines
+
+
+def renumber(cells: Cells, names: Categories, known: Categories) -> Cells:
+    """The same cells, numbered as in `known`. A category that it lacks counts as missing."""
+    columns = []
+    for column, own, others in zip(cells.T, names, known, strict=True):
+        number = {name: place for place, name in enumerate(others)}
+        columns.append(np.array([*(number.get(name, MISSING) for name in own), MISSING])[column])
+    return np.stack(columns, axis=1).astype(np.int16)
 
 
 def check_kind(kind: str) -> None:
@@ -112,10 +147,12 @@ def read_dataset(
         raise InputError("--missing needs --kind boolean or --kind categorical")
     if is_path(source) and is_path(targets) and source == targets == "-":
         raise InputError("the data and the targets cannot both come from standard input")
-    cells = CELLS[kind]
-    table = read_table(source, cells, drop=drop, weights=weights, missing=missing, header=header)
+    cells, reading = CELLS[kind], Reading.of(drop, weights, missing, header)
+    table = read_table(
+        source, cells, drop=reading.drop, weights=weights, missing=missing, header=header
+    )
     if targets is None:
-        return Dataset(kind, table, None, bool(medoids), bool(center))
+        return Dataset(kind, table, None, bool(medoids), bool(center), reading)
     wanted = read_table(
         targets,
         cells,
@@ -128,7 +165,7 @@ def read_dataset(
             f"the rows do not pair up ({table.summary}; {wanted.summary}); give one target per "
             "row, and --header or --no-header if a first row was misjudged"
         )
-    return Dataset(kind, table, wanted, bool(medoids), bool(center))
+    return Dataset(kind, table, wanted, bool(medoids), bool(center), reading)
 
 
 def read_problem(

@@ -49,8 +49,14 @@ class Table:
     categories: Categories | None
     weights: tuple[Exact, ...] | None
     names: tuple[str, ...] | None
+    left_out: tuple[int, ...]
     summary: str
     notes: tuple[str, ...]
+
+    @property
+    def values(self) -> Any:
+        """The rows in the form that a problem's `encode` takes."""
+        return self.rows
 
     @property
     def width(self) -> int:
@@ -64,8 +70,10 @@ def is_path(source: object) -> bool:
 def read_grid(source: Any, cells: CellType, header: bool | None, name: str = "the data") -> Grid:
     if not is_path(source):
         return grid_of_object(source, name, header)
-    name = source_name(source)
-    content = read_bytes(source, MAX_BYTES)
+    return grid_of_bytes(read_bytes(source, MAX_BYTES), source_name(source), cells, header)
+
+
+def grid_of_bytes(content: bytes, name: str, cells: CellType, header: bool | None) -> Grid:
     if content.startswith(NPY_MAGIC):
         return grid_of_object(parse_npy(content, name), name, None)
     text = as_utf8(content, name)
@@ -83,7 +91,6 @@ def read_table(
     name: str = "the data",
 ) -> Table:
     """`name` stands for the source in messages when that is not a file."""
-    _check_missing(cells, missing)
     return table_of_grid(read_grid(source, cells, header, name), cells, drop, weights, missing)
 
 
@@ -94,12 +101,14 @@ def table_of_grid(
     weights: Column | None = None,
     missing: str | None = None,
 ) -> Table:
+    _check_missing(cells, missing)
     facts = ["a header" if grid.names else "no header"]
     if grid.width == 1 and holds_bit_strings(grid.columns[0], cells):
         grid = split_bit_strings(grid, 0)
     weight_column = None if weights is None else find_column(grid, str(weights), "--weights")
     selection = _select(grid, find_columns(grid, drop, "--drop"), weight_column, facts)
     row_weights = None if weight_column is None else _read_weights(grid, weight_column)
+    left_out = tuple(sorted(set(range(grid.width)) - set(selection.columns)))
     first, *others = selection.columns
     if not others and cells == "bits" and holds_bit_strings(grid.columns[first], cells):
         grid = split_bit_strings(grid, first)
@@ -114,6 +123,7 @@ def table_of_grid(
         categories,
         row_weights,
         grid.names and tuple(grid.names[column] for column in selection.columns),
+        left_out,
         f"{grid.source}: {', '.join([*size, *facts])}",
         (*grid.notes, *_doubts(selection, cells)),
     )
@@ -189,13 +199,12 @@ def _doubts(selection: Selection, cells: CellType) -> list[str]:
     doubts = []
     for column in selection.columns if cells != "bits" else ():
         texts = grid.columns[column]
-        is_long = len(texts) == len(grid.of_row) >= 8 and len(selection.columns) > 1
-        if is_long and (
-            len(set(texts)) == len(texts) if cells == "categories" else counts_up(texts)
-        ):
+        mostly_distinct = len(set(texts)) >= 0.9 * len(grid.of_row)
+        identifies = mostly_distinct and (cells == "categories" or counts_up(texts))
+        if identifies and len(texts) >= 8 and len(selection.columns) > 1:
             flag = spell_columns(grid, [*selection.dropped, column])
             doubts.append(
-                f"column {grid.label(column)} differs in every row; "
+                f"column {grid.label(column)} differs from row to row; "
                 f"give --drop {flag} if it only identifies them"
             )
         elif cells == "categories":

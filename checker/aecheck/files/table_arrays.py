@@ -84,7 +84,10 @@ def _record(row: Any, place: str) -> Record:
         raise InputError(f"{place} is of type {type(row).__name__}; {_FORMS}")
     if isinstance(row, str) or not isinstance(row, Iterable):
         return (_text(row, place),)
-    return tuple([_text(cell, place) for cell in islice(row, MAX_COLUMNS + 1)])
+    cells = tuple(islice(row, MAX_COLUMNS + 1))
+    if set(map(type, cells)) == {int} and set(cells) <= {0, 1}:  # the common case, and the long one
+        return tuple(map("01".__getitem__, cells))
+    return tuple([_text(cell, place) for cell in cells])
 
 
 def _text(cell: object, place: str) -> str:

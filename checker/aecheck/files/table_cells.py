@@ -86,7 +86,8 @@ class Selection:
         if not found:
             return None
         _, column, text = min(found)
-        return f"{self.grid.place(column, text)}: the cell is {f'missing ({text})' if text else 'empty'}"
+        state = f"missing ({text})" if text else "empty"
+        return f"{self.grid.place(column, text)}: the cell is {state}"
 
 
 def read_bits(selection: Selection, missing: str | None) -> Cells:

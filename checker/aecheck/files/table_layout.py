@@ -103,7 +103,7 @@ def _is_header(first: Record, below: list[Record], cells: CellType) -> bool:
         is_bit_string = len(first) == 1 and re.fullmatch("[01?]{2,}", first[0])
         return not is_bit_string and _is_new(first, below)
     if len(first) > 1 and counts_up(first) and below:
-        # Columns that pandas numbered: as data, the row would hold the only 2, or the only integers.
+        # Numbered by pandas: as data, the row would hold the only 2, or the only integers.
         if cells == "bits":
             return len(first) > 2 and not any("2" in row for row in below)
         return len(below) > 1 and all(re.search("[.,eE]", text) for row in below for text in row)

@@ -1,0 +1,221 @@
+"""`aecheck.check`: hand certificates to the kernel."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aecheck.files.certificates import MAX_BYTES, parse_certificate
+from aecheck.files.output import PathLike
+from aecheck.files.source import read_bytes, source_name
+from aecheck.files.table_columns import Column, Columns
+from aecheck.files.table_options import Reading
+from aecheck.kernel.certificate import check_certificate
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError, OutOfTime, Rejected
+from aecheck.problems.fields import Exact, Json, exact_to_json
+from aecheck.runtime.executor import run_tasks
+from aecheck.runtime.worker import WorkerDied
+from aecheck.views.progress import progress
+
+if TYPE_CHECKING:
+    from aecheck.files.comparison import Evidence
+
+Certificates = PathLike | Iterable[PathLike]
+_FAILURES = {"rejected": Rejected, "unreadable": InputError, "undecided": OutOfTime}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What one certificate shows. `summary` says it in words, or gives the reason it does not."""
+
+    file: str
+    status: str
+    summary: str
+    kind: str | None = None
+    distortion: Exact | None = None
+    lower_bound: Exact | None = None
+    _details: Json = field(default_factory=dict, repr=False)
+    _data: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def valid(self) -> bool:
+        return self.status not in _FAILURES
+
+    @property
+    def optimal(self) -> bool:
+        return self.status == "optimal"
+
+    def to_json(self) -> Json:
+        """What `aecheck check --json` prints."""
+        numbers = {"distortion": self.distortion, "lower_bound": self.lower_bound}
+        return {
+            **self._details,
+            "file": self.file,
+            "valid": self.valid,
+            "status": self.status,
+            "kind": self.kind,
+            "summary": self.summary,
+            **{key: None if n is None else exact_to_json(n) for key, n in numbers.items()},
+            **({"data": list(self._data)} if self._data else {}),
+        }
+
+    def __str__(self) -> str:
+        verdict = f"valid ({self.kind}, {self.status})" if self.valid else self.status
+        lines = [f"{self.file}: {verdict}: {self.summary}"]
+        if self._data:
+            lines += ["  It is about this data.", *(f"  {line}" for line in self._data)]
+        return "\n".join(lines)
+
+
+def check(
+    certificates: Certificates,
+    *,
+    data: Any = None,
+    targets: Any = None,
+    drop: Columns | None = None,
+    weights: Column | None = None,
+    missing: str | None = None,
+    header: bool | None = None,
+    time_limit: float = math.inf,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Checked | list[Checked]:
+    """Check one file, and say what it shows; or a folder or several paths, and give a list.
+
+    Raises `Rejected` with the reason if any certificate is wrong or is not about `data`, so a
+    result always means that all is valid.
+    """
+    reading = Reading.of(drop, weights, missing, header)
+    results = check_each(certificates, data, targets, reading, time_limit, jobs, scheduler)
+    for status, failure in _FAILURES.items():
+        for result in results:
+            if result.status == status:
+                raise failure(f"{result.file}: {result.summary}")
+    return results[0] if is_one_file(certificates) else results
+
+
+def is_one_file(certificates: Certificates) -> bool:
+    return isinstance(certificates, str | os.PathLike) and not os.path.isdir(certificates)
+
+
+def check_each(
+    certificates: Certificates,
+    data: Any,
+    targets: Any,
+    reading: Reading,
+    time_limit: float,
+    jobs: int | None,
+    scheduler: str | None,
+    keep_on_interrupt: bool = False,
+) -> list[Checked]:
+    """A result for every file, valid or not."""
+    files = _find_files(certificates)
+    evidence = _evidence(data, targets, reading)
+    threads = Budget(time_limit, jobs).jobs if len(files) == 1 else 1
+    results = [Checked(source_name(file), "undecided", "interrupted") for file in files]
+    tasks = {}
+    for place, file in enumerate(files):
+        try:
+            # Neither a cluster nor a child process sees what this process sees.
+            content = read_bytes(file, MAX_BYTES) if scheduler or file == "-" else None
+            tasks[place] = _Task(file, content, time_limit, threads, evidence is not None)
+        except InputError as error:
+            results[place] = replace(results[place], status="unreadable", summary=str(error))
+    places = list(tasks)
+    finished = run_tasks(_check_file, list(tasks.values()), jobs, scheduler)
+    try:
+        with closing(finished), progress("Checking", len(tasks)) as advance:
+            for index, (result, statement) in finished:
+                results[places[index]] = _held_against(evidence, result, statement)
+                advance()
+    except KeyboardInterrupt:
+        if not keep_on_interrupt:
+            raise
+    except WorkerDied as death:
+        return [
+            replace(r, summary=str(death)) if r.summary == "interrupted" else r for r in results
+        ]
+    return results
+
+
+def _find_files(certificates: Certificates) -> list[str]:
+    paths = [certificates] if isinstance(certificates, str | os.PathLike) else list(certificates)
+    if isinstance(certificates, dict) or not paths:
+        raise InputError("give the path of a certificate, or of a folder of them")
+    files = []
+    for path in map(os.fspath, paths):
+        if os.path.isdir(path):
+            found = sorted(_json_files(Path(path)))
+            if not found:
+                raise InputError(f"the folder {path} has no .json file; check the path")
+            files += map(str, found)
+        elif path == "-" or os.path.exists(path):
+            files.append(path)
+        else:
+            raise InputError(f"cannot read {path:.300}: No such file or directory; check the path")
+    return list(dict.fromkeys(files))
+
+
+def _json_files(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read the folder {error.filename}: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for name in names:
+            if name.lower().endswith(".json") and not name.startswith("."):
+                yield Path(parent, name)
+
+
+def _evidence(data: Any, targets: Any, reading: Reading) -> "Evidence | None":
+    if data is None:
+        if targets is not None or reading.flags():
+            raise InputError(f"{reading.flags() or '--targets'} has no meaning without --data")
+        return None
+    from aecheck.files.comparison import Evidence
+
+    for source in (data, targets):
+        if isinstance(source, str | os.PathLike) and source != "-" and not os.path.exists(source):
+            raise InputError(f"cannot read {source}: No such file or directory; check the path")
+    return Evidence(data, targets, reading)
+
+
+@dataclass(frozen=True)
+class _Task:
+    file: str
+    content: bytes | None
+    seconds: float
+    threads: int
+    wants_statement: bool
+
+
+def _check_file(task: _Task) -> tuple[Checked, Json]:
+    """The result, and the parts of the very same certificate that the data is compared with."""
+    name, budget = source_name(task.file), Budget(task.seconds, task.threads)
+    try:
+        content = read_bytes(task.file, MAX_BYTES) if task.content is None else task.content
+        certificate = parse_certificate(content, name)
+        shown = check_certificate(certificate, budget)
+    except InputError as error:
+        return Checked(name, "unreadable", str(error)), {}
+    except Rejected as reason:
+        return Checked(name, "rejected", str(reason)), {}
+    except OutOfTime:
+        return Checked(name, "undecided", "the time limit passed"), {}
+    numbers = shown.distortion, shown.lower_bound
+    result = Checked(name, shown.status, shown.summary, shown.kind, *numbers, shown.details)
+    keys = ("problem", "about") if task.wants_statement else ()
+    return result, {key: certificate.get(key) for key in keys}
+
+
+def _held_against(evidence: "Evidence | None", result: Checked, statement: Json) -> Checked:
+    if evidence is None or not result.valid:
+        return result
+    try:
+        return replace(result, _data=tuple(evidence.confirm(**statement)))
+    except Rejected as reason:
+        return Checked(result.file, "rejected", str(reason), result.kind)

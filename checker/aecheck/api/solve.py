@@ -1,0 +1,216 @@
+"""`aecheck.solve`: the best autoencoder of a given size for the user's data, with its proof."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aecheck.api.solved import Solved
+from aecheck.files.destination import check_destinations
+from aecheck.files.output import PathLike
+from aecheck.files.problem import Dataset, code_size, read_dataset
+from aecheck.files.table_columns import Column, Columns
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError
+from aecheck.solvers.certify import certify
+from aecheck.solvers.sweep import sweep
+from aecheck.views.progress import progress
+
+MAX_RANGE = 1000
+
+
+def solve(
+    data: Any,
+    *,
+    p: int | None = None,
+    k: int | range | None = None,
+    kind: str = "boolean",
+    engine: str = "auto",
+    cross_check: bool = False,
+    medoids: bool = False,
+    targets: Any = None,
+    drop: Columns | None = None,
+    weights: Column | None = None,
+    missing: str | None = None,
+    header: bool | None = None,
+    stack: tuple[int, int] | None = None,
+    center: bool = False,
+    critical_points: bool = False,
+    export_encoding: PathLike | None = None,
+    time_limit: float = 60,
+    jobs: int | None = None,
+    seed: int = 0,
+    output: PathLike | None = None,
+    plot: PathLike | None = None,
+) -> Any:
+    """Solve for a code of `p` bits or `k` clusters. The options are those of `aecheck solve`.
+
+    `data` and `targets` are each a path, an array, a DataFrame or a list of rows. The result is a
+    `Solved`, or a list of them when `k` is a range. At the time limit or on Ctrl-C it holds the
+    best answer that the kernel has accepted so far.
+    """
+    budget = Budget(time_limit, jobs)
+    request = _Request(
+        kind, engine, seed, cross_check, stack, critical_points, output, plot, export_encoding
+    )
+    sizes = _sizes(request, k, p)
+    request.check(sizes if isinstance(k, range) else None, [data, targets])
+    dataset = read_dataset(
+        data,
+        kind,
+        targets=targets,
+        medoids=medoids,
+        center=center,
+        drop=drop,
+        weights=weights,
+        missing=missing,
+        header=header,
+    )
+    if isinstance(k, range):
+        return _solve_range(dataset, sizes, request, budget)
+    with progress("Solving"):
+        return _solve_one(dataset, sizes[0], request, budget)
+
+
+@dataclass(frozen=True)
+class _Request:
+    kind: str
+    engine: str
+    seed: int
+    cross_check: bool
+    stack: tuple[int, int] | None
+    critical_points: bool
+    output: PathLike | None
+    plot: PathLike | None
+    export_encoding: PathLike | None
+
+    def check(self, sizes: Sequence[int] | None, inputs: list[object]) -> None:
+        """Refuse what makes no sense or cannot be written, before any time is spent."""
+        if not hasattr(self.seed, "__index__") or not 0 <= self.seed < 2**31:
+            raise InputError(f"--seed is {self.seed!r:.40}; it must be from 0 to 2^31 - 1")
+        if self.critical_points and self.kind != "linear":
+            raise InputError("--critical-points needs --kind linear")
+        if self.engine == "z3" and self.output is not None:
+            raise InputError("the z3 engine yields no certificate; drop -o, or use --engine sat")
+        outputs = {"--plot": self.plot, "--export-encoding": self.export_encoding}
+        if sizes is None:
+            outputs["-o"] = self.output
+        else:
+            self._check_range()
+            outputs["-o"] = self.certificate_path(sizes[0])
+        check_destinations(outputs, inputs)
+        if self.plot is not None:
+            from aecheck.views.figures import check_figure_path
+
+            check_figure_path(self.plot)
+
+    def _check_range(self) -> None:
+        for flag, given in (
+            ("--cross-check", self.cross_check),
+            ("--export-encoding", self.export_encoding),
+        ):
+            if given:
+                raise InputError(f"{flag} needs one value of -k, not a range")
+        if self.output is not None and os.fspath(self.output).lower().endswith(".json"):
+            raise InputError(
+                "a range of k writes one certificate for each k; give -o a folder, not a .json file"
+            )
+
+    def certificate_path(self, k: int) -> Path | None:
+        return None if self.output is None else Path(self.output, f"k{k}.json")
+
+
+def _sizes(request: _Request, k: int | range | None, p: int | None) -> list[int]:
+    if request.stack is not None:
+        layers = request.stack
+        if not isinstance(layers, Sequence) or len(layers) != 2:
+            raise InputError("--stack needs two code widths, such as 3,2")
+        wide, narrow = (code_size(request.kind, None, width) for width in layers)
+        if wide <= narrow:
+            raise InputError("in --stack P1,P the first layer must be the wider, as in 3,2")
+        if isinstance(k, range) or (
+            (k, p) != (None, None) and code_size(request.kind, k, p) != narrow
+        ):
+            raise InputError(f"--stack sets the code to {layers[1]} wide; leave out -p and -k")
+        return [narrow]
+    if not isinstance(k, range):
+        return [code_size(request.kind, k, p)]
+    if not k or k[MAX_RANGE:]:
+        raise InputError(f"a range of k must hold from 1 to {MAX_RANGE:,} values, such as 2..8")
+    return [code_size(request.kind, size, p) for size in k]
+
+
+def _solve_one(dataset: Dataset, size: int, request: _Request, budget: Budget) -> Solved:
+    problem = dataset.problem(size)
+    if request.export_encoding is not None:
+        from aecheck.solvers.logic.export import check_export
+
+        check_export(problem, request.export_encoding)
+    has_sequel = request.cross_check or request.stack is not None
+    share = budget.part(budget.remaining / 2) if has_sequel else budget
+    answer = certify(problem, share, request.engine, request.seed)
+    result = Solved(dataset, problem, size, answer, share.elapsed)
+    if request.output is not None:
+        result.save(request.output)
+    try:
+        if not answer.interrupted:
+            _add_extras(result, request, budget)
+    except KeyboardInterrupt:
+        result.interrupted = True
+    result.seconds = budget.elapsed
+    return result
+
+
+def _add_extras(result: Solved, request: _Request, budget: Budget) -> None:
+    """Each lands on the result as it finishes, so that Ctrl-C keeps the earlier ones."""
+    dataset, problem, answer = result._dataset, result._problem, result._answer
+    if request.stack is not None:
+        from aecheck.solvers.stack import train_stack
+
+        share = budget.part(budget.remaining / 2) if request.cross_check else budget
+        result._stack = train_stack(dataset, request.stack, share, request.seed)
+    if request.critical_points:
+        from aecheck.solvers.linear.critical import critical_points
+
+        result.critical_points = critical_points(problem, budget)
+    if request.cross_check:
+        from aecheck.grading.cross_check import CrossCheck
+
+        result._cross_check = CrossCheck(problem, request.engine, answer, result.seconds)
+        result._cross_check.run(budget, request.seed)
+    if request.export_encoding is not None:
+        from aecheck.solvers.logic.export import export_encoding
+
+        result._written += export_encoding(problem, request.export_encoding, answer, budget)
+    if request.plot is not None:
+        from aecheck.views.solve_plot import plot_solution
+
+        plot_solution(dataset, problem, answer, request.plot)
+        result._written.append(request.plot)
+
+
+def _solve_range(
+    dataset: Dataset, sizes: list[int], request: _Request, budget: Budget
+) -> list[Solved]:
+    problems = [dataset.problem(size) for size in sizes]
+    found: dict[int, Solved] = {}
+    try:
+        with progress("Solving", len(sizes)) as advance:
+            for place, answer, seconds in sweep(problems, budget, request.engine, request.seed):
+                found[place] = Solved(dataset, problems[place], sizes[place], answer, seconds)
+                if path := request.certificate_path(sizes[place]):
+                    found[place].save(path)
+                if answer.interrupted:
+                    return list(found.values())
+                advance()
+        if request.plot is not None:
+            from aecheck.views.solve_plot import plot_costs
+
+            plot_costs(sizes, [result._answer for result in found.values()], request.plot)
+            found[len(found) - 1]._written.append(request.plot)
+    except KeyboardInterrupt:
+        if not found:
+            raise
+        found[len(found) - 1].interrupted = True
+    return list(found.values())

@@ -1,0 +1,173 @@
+"""What `aecheck.solve` returns."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aecheck.files.output import PathLike, write_json
+from aecheck.files.problem import CLUSTERING_KINDS, Dataset
+from aecheck.problems.autoencoder import Problem
+from aecheck.problems.errors import InputError
+from aecheck.problems.fields import Exact, Json, exact_to_json
+from aecheck.solvers.certify import Certified
+from aecheck.views import solve_text
+
+if TYPE_CHECKING:
+    from aecheck.grading.cross_check import CrossCheck
+    from aecheck.solvers.stack import Stack
+
+
+class Solved:
+    """An autoencoder for the data, its exact `distortion`, and a `lower_bound` on any other's."""
+
+    def __init__(
+        self, dataset: Dataset, problem: Problem, size: int, answer: Certified, seconds: float
+    ) -> None:
+        clusters = dataset.kind in CLUSTERING_KINDS
+        self.kind: str = dataset.kind
+        self.k: int | None = size if clusters else None
+        self.p: int | None = None if clusters else size
+        self.status: str = answer.status
+        self.distortion: Exact = answer.distortion
+        self.lower_bound: Exact = answer.lower_bound
+        self.seconds: float = seconds
+        self.interrupted: bool = answer.interrupted
+        self.critical_points: list[Json] | None = None
+        self._dataset, self._problem, self._answer = dataset, problem, answer
+        self._stack: Stack | None = None
+        self._cross_check: CrossCheck | None = None
+        self._written: list[PathLike] = []
+
+    @property
+    def optimal(self) -> bool:
+        """Whether the kernel has accepted that nothing of this size does better."""
+        return self.status == "optimal"
+
+    @cached_property
+    def codes(self) -> NDArray[Any]:
+        """One per input row, in input order."""
+        if self.kind in CLUSTERING_KINDS:
+            return np.array(self._described["codes"], np.int64)
+        return self._problem.encode(self._answer.solution, self._dataset.table.values)
+
+    @property
+    def centroids(self) -> NDArray[Any] | None:
+        """Row c is what code c decodes to. None for the kinds that have matrices."""
+        if self.kind not in CLUSTERING_KINDS:
+            return None
+        return self.decode(np.arange(len(self._described["centroids"])))
+
+    @property
+    def encoder(self) -> NDArray[Any] | None:
+        """The p×n matrix of the gf2 and linear kinds."""
+        return self._matrix("encoder")
+
+    @property
+    def decoder(self) -> NDArray[Any] | None:
+        """The n×p matrix of the gf2 and linear kinds."""
+        return self._matrix("decoder")
+
+    @property
+    def stack(self) -> Json | None:
+        return self._stack and self._stack.to_json(self.lower_bound)
+
+    @property
+    def cross_check(self) -> Json | None:
+        return self._cross_check and self._cross_check.to_json()
+
+    def encode(self, rows: Any) -> NDArray[Any]:
+        """The codes of new rows, given in any form that `solve` reads."""
+        return self._problem.encode(self._answer.solution, self._dataset.read_new_rows(rows).values)
+
+    def decode(self, codes: Any) -> NDArray[Any]:
+        """The outputs for these codes."""
+        codes = np.asarray(codes)
+        if self.kind in CLUSTERING_KINDS:
+            count = len(self._described["centroids"])
+            if not np.isin(codes, np.arange(count)).all():
+                raise InputError(f"a code must be a whole number from 0 to {count - 1}")
+            codes = codes.astype(np.int64)
+        return self._problem.decode(self._answer.solution, codes)
+
+    def save(self, path: PathLike) -> None:
+        """Write the certificate, with the reading options that `check --data` needs."""
+        if self._answer.certificate is None:
+            raise InputError("the z3 engine yields no certificate; use another engine")
+        reading = self._dataset.reading.to_json()
+        write_json(
+            path, self._answer.certificate | ({"about": {"reading": reading}} if reading else {})
+        )
+        self._written.append(path)
+
+    def to_json(self) -> Json:
+        """What `aecheck solve --json` prints."""
+        extras = {
+            "stack": self.stack,
+            "cross_check": self.cross_check,
+            "critical_points": self.critical_points,
+        }
+        return {
+            "status": self.status,
+            "kind": self.kind,
+            **({"p": self.p} if self.k is None else {"k": self.k}),
+            "distortion": exact_to_json(self.distortion),
+            "lower_bound": exact_to_json(self.lower_bound),
+            **self._described,
+            **{key: value for key, value in extras.items() if value is not None},
+            "read": self._dataset.lines(),
+            "seconds": round(self.seconds, 3),
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"Solved(status={self.status!r}, distortion={self.distortion!r}, "
+            f"lower_bound={self.lower_bound!r})"
+        )
+
+    def __str__(self) -> str:
+        size = f"p = {self.p}" if self.k is None else f"k = {self.k}"
+        medoids = " with medoids" if self._dataset.medoids else ""
+        parts = [
+            "\n".join(self._dataset.lines()),
+            solve_text.verdict(f"{self.kind}{medoids}, {size}", self._answer),
+            solve_text.solution(self._dataset, self._described),
+        ]
+        if self._stack:
+            parts.append(solve_text.stack(self._stack, self._answer))
+        if self.critical_points is not None:
+            parts.append(solve_text.critical_points(self.critical_points))
+        if self._cross_check:
+            parts.append(solve_text.cross_check(self._cross_check))
+        return "\n".join(
+            [*filter(None, parts), *solve_text.ending(self._written, self.interrupted)]
+        )
+
+    @cached_property
+    def _described(self) -> Json:
+        return self._problem.describe(self._answer.solution)
+
+    def _matrix(self, name: str) -> NDArray[Any] | None:
+        return np.array(self._described[name]) if name in self._described else None
+
+
+def range_text(results: list[Solved]) -> str:
+    written = [path for result in results for path in result._written]
+    return "\n".join(
+        [
+            *results[0]._dataset.lines(),
+            solve_text.costs([(result.k, result._answer) for result in results]),
+            *solve_text.ending(written, any(result.interrupted for result in results)),
+        ]
+    )
+
+
+def disagrees(result: Solved) -> bool:
+    return bool(result._cross_check and result._cross_check.conflicts())
+
+
+def is_undecided(result: Solved) -> bool:
+    is_open = result.status != "enclosed" and result.lower_bound < result.distortion
+    sequels = [sequel for sequel in (result._stack, result._cross_check) if sequel]
+    return is_open or result.interrupted or not all(sequel.decided for sequel in sequels)

@@ -1,0 +1,59 @@
+"""`aecheck check`."""
+
+import math
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.common import AsJson, Exit, Jobs, Scheduler, finish
+from aecheck.cli.reading import Drop, Header, Missing, Targets, Weights
+
+_EXITS = {"rejected": Exit.REFUTED, "unreadable": Exit.BAD_INPUT, "undecided": Exit.UNDECIDED}
+
+
+def command(
+    certificates: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CERTIFICATE_OR_FOLDER...", help="A folder stands for every .json under it."
+        ),
+    ],
+    data: Annotated[
+        str | None,
+        typer.Option("--data", metavar="DATA", help="Confirm that it is about this file."),
+    ] = None,
+    targets: Targets = None,
+    drop: Drop = None,
+    weights: Weights = None,
+    missing: Missing = None,
+    header: Header = None,
+    time_limit: Annotated[
+        float | None, typer.Option(min=0, metavar="SECONDS", help="For each certificate.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check certificates in exact arithmetic, with no solver.
+
+    --data is read with the options that the certificate records, unless you give your own.
+    """
+    from aecheck.api.check import check_each, is_one_file
+    from aecheck.files.table_options import Reading
+    from aecheck.problems.errors import InputError
+
+    reading = Reading.of(drop, weights, missing, header)
+    seconds = math.inf if time_limit is None else time_limit
+    results = check_each(
+        certificates, data, targets, reading, seconds, jobs, scheduler, keep_on_interrupt=True
+    )
+    counts = Counter("valid" if result.valid else result.status for result in results)
+    code = next((code for status, code in _EXITS.items() if counts[status]), Exit.ESTABLISHED)
+    if len(certificates) == 1 and is_one_file(certificates[0]):
+        if code == Exit.BAD_INPUT:
+            raise InputError(results[0].summary)
+        finish(as_json, results[0].to_json(), results[0].__str__, code)
+    total = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    value = [result.to_json() for result in results]
+    finish(as_json, value, lambda: "\n".join([*map(str, results), f"{total}."]), code)
