@@ -1,6 +1,8 @@
 """The one form of every discrete problem: an integer cost per client, column and value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +39,33 @@ class CostTable:
     def columns(self) -> int:
         return len(self.starts) - 1
 
+    @cached_property
+    def weighted(self) -> Ints:
+        return self.costs * self.weights
+
+    @cached_property
+    def worst_costs(self) -> Ints:
+        """What each client pays at the centroid that suits it least."""
+        return np.asarray(np.maximum.reduceat(self.weighted, self.starts[:-1]).sum(axis=0))
+
+    @property
+    def worst_cost(self) -> int:
+        return int(self.worst_costs.sum())
+
+    def cheapest_values(self, totals: Ints) -> Cells:
+        """For each list of costs by line, the first cheapest value of every column."""
+        sizes = np.diff(self.starts)
+        least = np.minimum.reduceat(totals, self.starts[:-1], axis=1)
+        values = np.arange(self.starts[-1]) - np.repeat(self.starts[:-1], sizes)
+        cheapest = np.where(totals == np.repeat(least, sizes, axis=1), values, sizes.max())
+        return np.asarray(np.minimum.reduceat(cheapest, self.starts[:-1], axis=1), np.int16)
+
+    def restricted(self, columns: list[int]) -> "CostTable":
+        """The same clients, paying for these columns only."""
+        lines = [np.arange(self.starts[column], self.starts[column + 1]) for column in columns]
+        starts = np.cumsum([0, *map(len, lines)])
+        return replace(self, costs=self.costs[np.concatenate(lines)], starts=starts, offset=0)
+
     def distances(self, centroids: Cells) -> Ints:
         """One line per centroid, with its distance to each client."""
         total = np.zeros((len(centroids), self.clients), np.int64)
@@ -57,11 +86,31 @@ class CostTable:
         return codes, least
 
 
+@dataclass(frozen=True, eq=False)
+class Median:
+    """Choose at most k centroids for a table: any, or only from `medoids`."""
+
+    table: CostTable
+    k: int
+    medoids: Cells | None = None
+
+
+def narrowest(largest: int, at_least: type[np.signedinteger[Any]] = np.int32) -> np.dtype[Any]:
+    """The smallest signed type that holds `largest`: narrow types fill more vector lanes."""
+    if largest >= 2**63:
+        raise InputError("the numbers are too large for 64-bit arithmetic")
+    return np.promote_types(np.min_scalar_type(-largest - 1), at_least)
+
+
+def distinct_rows(rows: Cells) -> Cells:
+    return rows[number_distinct_rows(rows)[0]]
+
+
 def number_distinct_rows(rows: Cells) -> tuple[Ints, Ints]:
     """Each distinct row's first place, in order, and for every row which of them it equals."""
     packed = np.ascontiguousarray(rows)
     numbers: dict[bytes, int] = {}
-    keys = packed.view(f"V{packed.strides[0] if len(packed) > 1 else packed.nbytes}").ravel()
+    keys = packed.view(f"V{packed.itemsize * packed.shape[1]}").ravel()
     of_row = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int64)
     return np.unique(of_row, return_index=True)[1], of_row
 

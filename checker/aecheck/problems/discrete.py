@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aecheck.problems.cost_table import MISSING, Cells, CostTable, build_cost_table
+from aecheck.problems.cost_table import (
+    MISSING,
+    Cells,
+    CostTable,
+    Median,
+    build_cost_table,
+    distinct_rows,
+)
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import (
     Exact,
@@ -102,6 +109,11 @@ class DiscreteProblem:
         names = self.output_categories
         sizes = [2] * self.outputs.shape[1] if names is None else [len(c) for c in names]
         return build_cost_table(self.rows, self.targets, counts, np.array(sizes, np.int64))
+
+    @cached_property
+    def median(self) -> Median:
+        medoids = distinct_rows(self.outputs.astype(np.int16)) if self.medoids else None
+        return Median(self.table, min(self.k, self.table.clients), medoids)
 
     def in_user_units(self, cost: int) -> Exact:
         """The distortion that a cost in `table` stands for."""

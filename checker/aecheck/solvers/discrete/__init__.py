@@ -1,0 +1,1 @@
+"""Engines for the boolean and categorical kinds."""
