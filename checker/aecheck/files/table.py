@@ -1,6 +1,7 @@
 """The one reader of data: any source to bits, categories or exact numbers."""
 
 import os
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from aecheck.files.table_arff import is_arff, parse_arff
 from aecheck.files.table_arrays import grid_of_object
 from aecheck.files.table_cells import (
     Selection,
+    category_name,
     decimal_mark,
     read_bits,
     read_categories,
@@ -193,6 +195,10 @@ def _read_weights(grid: Grid, column: int) -> tuple[Exact, ...]:
     return tuple(weights[texts[record]] for record in grid.of_row.tolist())
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".\0")
+
+
 def _doubts(selection: Selection, cells: CellType) -> list[str]:
     """What is valid data, but more often a mistake."""
     grid = selection.grid
@@ -208,8 +214,9 @@ def _doubts(selection: Selection, cells: CellType) -> list[str]:
                 f"give --drop {flag} if it only identifies them"
             )
         elif cells == "categories":
-            folded = Counter(text.casefold() for text in set(texts) if not is_missing(text))
-            if twins := sorted(text for text in set(texts) if folded[text.casefold()] > 1):
+            names = {category_name(text) for text in set(texts) if not is_missing(text)}
+            folded = Counter(map(_folded, names))
+            if twins := sorted(text for text in names if folded[_folded(text)] > 1):
                 spellings = ", ".join(f"{text!r:.40}" for text in twins[:4])
                 doubts.append(f"in column {grid.label(column)}, {spellings} count as different")
     return doubts[:5]

@@ -15,6 +15,7 @@ from aecheck.files.numbers import (
     is_missing,
     is_number_past_limits,
     parse_bit,
+    parse_real,
 )
 from aecheck.files.table_columns import spell_columns
 from aecheck.files.table_grid import Grid
@@ -55,9 +56,14 @@ class Selection:
         labels = ", ".join(grid.label(c) for c in list(bad)[:_MOST_SHOWN])
         labels += f" and {len(bad) - _MOST_SHOWN} more" if len(bad) > _MOST_SHOWN else ""
         subject = f"column {labels} is" if len(bad) == 1 else f"columns {labels} are"
-        fixes = []
-        if grid.names is None and all(self._only_on_top(c, t) for c, t in bad.items()):
-            fixes.append(f"give --header if {grid.unit} {grid.places[0]} names the columns")
+        fixes = ["correct it"] if len(bad) == 1 else []
+        if all(self._only_on_top(c, t) for c, t in bad.items()):
+            top = f"{grid.unit} {grid.places[0]}"
+            fixes = [
+                f"delete {top} if it is a second header"
+                if grid.names
+                else f"give --header if {top} names the columns"
+            ]
         if len(bad) < len(self.columns) and len(bad) <= 5 * _MOST_SHOWN:
             fixes.append(f"give --drop {spell_columns(grid, [*self.dropped, *bad])}")
         else:
@@ -72,7 +78,8 @@ class Selection:
 
     def _only_on_top(self, column: int, text: str) -> bool:
         texts = self.grid.columns[column]
-        return texts[0] == text and texts.count(text) == 1 and len(set(texts)) <= 4
+        rest = (other for other in set(texts[1:]) if not is_missing(other))
+        return texts[0] == text and text not in texts[1:] and all(map(_is_value, rest))
 
     def first_missing(self, distinct: Mapping[int, list[str]]) -> str | None:
         """Where the earliest missing cell is."""
@@ -88,6 +95,10 @@ class Selection:
         _, column, text = min(found)
         state = f"missing ({text})" if text else "empty"
         return f"{self.grid.place(column, text)}: the cell is {state}"
+
+
+def _is_value(text: str) -> bool:
+    return parse_bit(text) is not None or parse_real(text) is not None
 
 
 def read_bits(selection: Selection, missing: str | None) -> Cells:
@@ -110,7 +121,7 @@ def read_bits(selection: Selection, missing: str | None) -> Cells:
     return selection.translate(meanings)
 
 
-def _category(text: str) -> str:
+def category_name(text: str) -> str:
     # pandas writes 3.0 for 3 as soon as a column has a gap.
     whole = re.fullmatch(r"(-?[0-9]+)\.0+", text)
     return whole[1] if whole else unicodedata.normalize("NFC", text)
@@ -126,7 +137,7 @@ def read_categories(selection: Selection, missing: str | None) -> tuple[Cells, C
     blank = MISSING_CATEGORY if missing == "category" else None
     meanings, categories = {}, []
     for column, texts in distinct.items():
-        named = {text: blank if is_missing(text) else _category(text) for text in texts}
+        named = {text: blank if is_missing(text) else category_name(text) for text in texts}
         names = sorted({name for name in named.values() if name}) or [MISSING_CATEGORY]
         if len(names) > MAX_CATEGORIES:
             raise InputError(
@@ -174,8 +185,15 @@ def decimal_mark(grid: Grid, distinct: Mapping[int, list[str]]) -> str:
     commas = [(column, text) for column, text in cells if _DECIMAL_COMMA.fullmatch(text)]
     if not commas:
         return "."
-    has_points = any(re.search(r"[0-9]\.[0-9]", text) for _, text in cells)
-    if has_points or all(_COULD_BE_THOUSANDS.fullmatch(text) for _, text in commas):
+    for column, text in cells:
+        if re.search(r"[0-9]\.[0-9]", text):
+            raise grid.error(
+                column,
+                text,
+                f"{text!r:.40} has a point and {commas[0][1]!r:.40} a comma; use one decimal "
+                "mark throughout, and no thousands separators",
+            )
+    if all(_COULD_BE_THOUSANDS.fullmatch(text) for _, text in commas):
         column, text = commas[0]
         raise grid.error(
             column,

@@ -9,7 +9,8 @@ from aecheck.files.table_layout import lay_out
 from aecheck.problems.errors import InputError
 
 _SAMPLE_LINES = 200
-_COMMENT = re.compile(r"\s*(#(?!N/A)|```)")
+# A spreadsheet's error value, such as #DIV/0!, starts a damaged row and not a comment.
+_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|```)")
 _COMMENT_AFTER_A_NUMBER = re.compile(r'(?<=[0-9])\s+#[^"]*$')
 # In order: commas may be decimal marks between the others, and a tab beside either is padding.
 _SEPARATORS = {
@@ -34,7 +35,9 @@ def parse_text(text: str, source: str, cells: CellType, header: bool | None) -> 
     if cells != "categories" and "#" in text:
         lines = [_COMMENT_AFTER_A_NUMBER.sub("", line) if "#" in line else line for line in lines]
     rows, places = split_cells(lines, source)
-    notes = [f"skipped comment lines: {len(comments):,}"] if comments else []
+    shown = ", ".join(str(place + 1) for place in comments[:5])
+    more = f" and {len(comments) - 5:,} more" if len(comments) > 5 else ""
+    notes = [f"skipped comments on line {shown}{more}"] if comments else []
     return lay_out(source, rows, places, cells, header, notes)
 
 
