@@ -2,17 +2,41 @@
 
 from collections.abc import Iterator
 
-from aecheck.heuristics.local_search import local_search
+from aecheck.kernel.subsets import MAX_CLIENTS
 from aecheck.problems.budget import Budget
 from aecheck.problems.discrete import DiscreteProblem
-from aecheck.solvers.answer import TRIVIAL_PROOF, Answer
+from aecheck.solvers.answer import Answer
+from aecheck.solvers.discrete.dual import MultiplierEngine
+from aecheck.solvers.discrete.primal import Incumbent
 from aecheck.solvers.discrete.proofs import Progress
+from aecheck.solvers.discrete.split import prove_by_groups
 from aecheck.solvers.discrete.subsets import solve_by_subsets
+
+_FEW_CLIENTS = 13
+_MANY_LINES = 512
+_VISITS_BEFORE_SUBSETS = 300
 
 
 def search(problem: DiscreteProblem, budget: Budget, seed: int) -> Iterator[Answer]:
-    t = problem.table
-    c = local_search(t, problem.k, seed)
-    yield Progress(c, int(t.nearest(c)[1] @ t.weights), 0, TRIVIAL_PROOF).answer(problem)
-    if t.clients <= 20:
-        yield solve_by_subsets(problem.median, budget).answer(problem)
+    best = Incumbent(problem.median, seed)
+    yield best.progress().answer(problem)
+    for progress in _improve(best, budget, seed):
+        yield progress.answer(problem)
+
+
+def _improve(best: Incumbent, budget: Budget, seed: int) -> Iterator[Progress]:
+    median, table = best.scaled.median, best.scaled.table
+    if median.medoids is not None:
+        yield from MultiplierEngine(best, budget, seed).run()
+    elif median.k == 1:
+        yield Progress(best.centroids, best.cost, best.cost, {"method": "majority"})
+    elif table.clients <= MAX_CLIENTS:
+        if table.clients > _FEW_CLIENTS and median.k > 2 and len(table.costs) < _MANY_LINES:
+            yield from MultiplierEngine(best, budget, seed).run(_VISITS_BEFORE_SUBSETS)
+        yield solve_by_subsets(median, budget)
+    else:
+        engine = MultiplierEngine(best, budget, seed)
+        if not engine.is_within_reach():
+            yield best.progress()
+            yield from prove_by_groups(best, budget.part(0.6 * budget.remaining), seed)
+        yield from engine.run()

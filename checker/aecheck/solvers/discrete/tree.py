@@ -1,0 +1,156 @@
+"""Branch on a survivor being used or not, lowest bound first."""
+
+import heapq
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aecheck.problems.budget import Budget
+from aecheck.problems.compiled import compiled
+from aecheck.problems.cost_table import Ints
+from aecheck.problems.fields import Json
+from aecheck.solvers.discrete.ascent import Floats, affordable_rounds, ascend, rank_largest
+from aecheck.solvers.discrete.primal import Incumbent
+from aecheck.solvers.discrete.scaled import SCALE, Pool, bound_from
+from aecheck.solvers.discrete.symmetry import Orbits
+
+_MAX_STORED_MULTIPLIERS = 12_000_000
+_MAX_BATCH = 64
+_PERSISTENCE = 10.0
+
+
+@dataclass(eq=False, slots=True)
+class _Node:
+    """Until it is visited, a node has its parent's multipliers and bound."""
+
+    used: tuple[int, ...]
+    listed: Ints
+    multipliers: NDArray[Any]
+    total: int
+    visited: bool = False
+    branch: int = -1
+    moves: list[int] = field(default_factory=list)
+    children: tuple["_Node", ...] = ()
+
+
+@compiled
+def _narrow(listed: Ints, gains: Ints, usage: Floats, k: int, room: int) -> tuple[Ints, int]:
+    """Drop the centroids that would use up the room left, and choose one of the rest."""
+    ranked = np.empty(k, np.int64)
+    needed = gains[ranked[k - 1]] - room if rank_largest(gains, ranked) == k else 0
+    kept, size, branch = np.empty_like(listed), 0, ranked[0]
+    for place in range(len(listed)):
+        if gains[place] >= needed:
+            kept[size] = listed[place]
+            size += 1
+            if abs(usage[place] - 0.5) < abs(usage[branch] - 0.5):
+                branch = place
+    return kept[:size].copy(), listed[branch]
+
+
+class Tree:
+    """Shows that no solution from the pool costs less than `goal`, or than the incumbent."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        orbits: Orbits,
+        best: Incumbent,
+        multipliers: NDArray[Any],
+        goal: int,
+    ) -> None:
+        self._scaled, self._pool, self._orbits, self._best = best.scaled, pool, orbits, best
+        self._goal, self._order, self.visits = goal, count(), 0
+        self._root = _Node((), pool.everyone, multipliers, 0)
+        self._open = [(0, 0, self._root)]
+
+    @property
+    def target(self) -> int:
+        return min(self._goal, self._best.cost)
+
+    @property
+    def bound(self) -> int:
+        return min(self.target, bound_from(self._open[0][0])) if self._open else self.target
+
+    @property
+    def finished(self) -> bool:
+        full = self.visits * self._scaled.table.clients > _MAX_STORED_MULTIPLIERS
+        return full or self.bound >= self.target
+
+    def grow(self, budget: Budget) -> None:
+        """Visit one batch. Its size does not depend on the threads, so neither does the tree."""
+        size = min(len(self._open), _MAX_BATCH, 1 + self.visits // 8)
+        entries = [heapq.heappop(self._open) for _ in range(size)]
+        nodes = [node for total, _, node in entries if bound_from(total) < self.target]
+        try:
+            outcomes = (budget if size > 3 else Budget(budget.remaining)).map(self._visit, nodes)
+        except BaseException:
+            self._open = sorted(self._open + entries)
+            raise
+        for node, outcome in zip(nodes, outcomes, strict=True):
+            self._settle(node, *outcome)
+
+    def _visit(self, node: _Node, budget: Budget) -> tuple[NDArray[Any], int, Ints, Floats]:
+        budget.check()
+        scaled, left = self._scaled, self._scaled.k - len(node.used)
+        ceilings = scaled.ceilings
+        if node.used:
+            ceilings = self._pool.paid[list(node.used)].min(axis=0)
+        # With at most one centroid left to choose, the ceilings give the exact answer.
+        exact = left <= 1 or len(node.listed) == 0
+        return ascend(
+            self._pool.paid,
+            node.listed,
+            left,
+            ceilings,
+            scaled.strides,
+            ceilings if exact else node.multipliers,
+            self.target,
+            0 if exact else affordable_rounds(scaled, len(node.listed), 100),
+            _PERSISTENCE if self.visits else 20 * _PERSISTENCE,
+        )
+
+    def _settle(
+        self, node: _Node, multipliers: NDArray[Any], total: int, gains: Ints, usage: Floats
+    ) -> None:
+        self.visits += 1
+        listed, left = node.listed, self._scaled.k - len(node.used)
+        node.multipliers, node.total, node.visited = multipliers, total, True
+        node.listed = listed[:0].copy()
+        exact = left <= 1 or len(listed) == 0
+        if bound_from(total) < self.target and (exact or self.visits < 30 or self.visits % 16 == 0):
+            favoured = listed[np.lexsort((-gains, -usage))[: 6 * self._scaled.k + 30]]
+            self._best.round_off(self._pool, np.array([*node.used, *favoured], np.int64))
+        if bound_from(total) >= self.target:
+            return
+        room = (self.target - 1) * SCALE - total
+        listed, node.branch = _narrow(listed, gains, usage, left, room)
+        images, node.moves = self._orbits.orbit(node.branch, node.used)
+        others = listed[listed != node.branch]
+        unlike = others[~np.isin(others, list(images))] if node.moves else others
+        node.children = (
+            _Node((*node.used, node.branch), others, multipliers, total),
+            _Node(node.used, unlike, multipliers, total),
+        )
+        for child in node.children:
+            heapq.heappush(self._open, (total, next(self._order) + 1, child))
+
+    def described(self) -> Json:
+        """The tree as far as the present bound needs it, in preorder."""
+        nodes: list[Json] = []
+        waiting, bound, numbers = [self._root], self.bound, dict[int, int]()
+        while waiting:
+            node = waiting.pop()
+            nodes.append({"multipliers": node.multipliers.tolist()} if node.visited else {})
+            if node.children and bound_from(node.total) < bound:
+                nodes[-1]["branch"] = self._pool.centroids[node.branch].tolist()
+                if node.moves:
+                    nodes[-1]["symmetries"] = [
+                        numbers.setdefault(m, len(numbers)) for m in node.moves
+                    ]
+                waiting += reversed(node.children)
+        moves = [self._orbits.moves[move].tolist() for move in numbers]
+        return {"symmetries": moves, "tree": nodes} if moves else {"tree": nodes}
