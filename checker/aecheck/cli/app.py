@@ -1,6 +1,7 @@
 """The `aecheck` command: its subcommands, and how failures become exit codes."""
 
 import functools
+import io
 import pkgutil
 import signal
 import sys
@@ -74,4 +75,6 @@ for _found in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     # A polite kill acts as Ctrl-C does: children end, and what was certified is kept.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app()

@@ -1,4 +1,4 @@
-"""Our best heuristic: move one centroid to a random row, settle, and keep what is no worse."""
+"""Our best heuristic: disturb one centroid, settle, and keep what is no worse."""
 
 from typing import Any
 
@@ -100,7 +100,12 @@ def _wander(
         c = np.random.randint(0, k)
         t, other = np.random.randint(0, clients), np.random.randint(0, clients)
         t = other if least[other] > least[t] else t
-        _take_cheapest(by_client[t], starts, centroids[c], False)
+        if np.random.random() < 0.5:
+            _take_cheapest(by_client[t], starts, centroids[c], False)
+        else:  # a small step reaches neighbouring fixed points that no row leads to
+            for _ in range(np.random.randint(1, 4)):
+                column = np.random.randint(0, len(starts) - 1)
+                centroids[c, column] = np.random.randint(0, starts[column + 1] - starts[column])
         _measure(costs, starts, centroids[c], paid[c])
         tried = _settle(costs, by_client, starts, centroids, paid, totals, codes, least, rounds)
         if tried <= cost:
@@ -124,6 +129,16 @@ def _copy_changed(
             _measure(costs, starts, copy[c], paid[c])
 
 
+@compiled
+def _favourites(costs: Ints, starts: Ints, clients: Ints) -> Cells:
+    centroids = np.zeros((len(clients), len(starts) - 1), np.int16)
+    for place, t in enumerate(clients):
+        for column in range(len(starts) - 1):
+            while costs[starts[column] + centroids[place, column], t]:
+                centroids[place, column] += 1
+    return centroids
+
+
 class LocalSearch:
     """The search over one table. A call to `improve` takes a fraction of a second."""
 
@@ -136,7 +151,7 @@ class LocalSearch:
 
     def favourites(self, clients: Ints) -> Cells:
         """The centroid that costs each of these clients nothing."""
-        return self._table.cheapest_values(self._table.costs.T[clients])
+        return _favourites(self._table.costs, self._table.starts, clients)
 
     def start(self) -> Cells:
         return self.favourites(self._random.permutation(self._table.clients)[: self._k])

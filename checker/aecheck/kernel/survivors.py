@@ -154,8 +154,4 @@ def by_rows(listing: Listing, budget: Budget) -> Cells:
         return above + page * clusters.page_size
 
     subsets = np.concatenate(budget.map(scan, range(clusters.pages)))
-    batches = [np.empty((0, table.columns), np.int16)]
-    for batch in best_centroids(table, subsets):
-        budget.check()
-        batches.append(batch)
-    return distinct_rows(np.concatenate(batches))
+    return distinct_rows(best_centroids(table, subsets))

@@ -1,6 +1,5 @@
 """What each subset of a few clients costs as one cluster. A subset is a bit mask."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -69,9 +68,24 @@ class ClusterCosts:
         return np.concatenate(budget.map(fill, range(self.pages)))
 
 
-def best_centroids(table: CostTable, subsets: Ints) -> Iterator[Cells]:
-    """Each subset's centroid, in batches: every column takes its first cheapest value."""
-    step = max(1, 2**21 // len(table.costs))
-    for first in range(0, len(subsets), step):
-        members = subsets[first : first + step, None] >> np.arange(table.clients) & 1
-        yield table.cheapest_values(members @ table.weighted.T)
+@compiled
+def _fill_centroids(by_client: Ints, starts: Ints, subsets: Ints, centroids: Cells) -> None:
+    totals = np.empty(by_client.shape[1], np.int64)
+    for place, members in enumerate(subsets):
+        totals[:] = 0
+        for t in range(len(by_client)):
+            for line in range(len(totals) if members >> t & 1 else 0):
+                totals[line] += by_client[t, line]
+        for column in range(len(starts) - 1):
+            cheapest = starts[column]
+            for line in range(starts[column] + 1, starts[column + 1]):
+                cheapest = line if totals[line] < totals[cheapest] else cheapest
+            centroids[place, column] = cheapest - starts[column]
+
+
+def best_centroids(table: CostTable, subsets: Ints) -> Cells:
+    """Each subset's centroid: every column takes its first cheapest value."""
+    centroids = np.empty((len(subsets), table.columns), np.int16)
+    by_client = np.ascontiguousarray(table.weighted.T)
+    _fill_centroids(by_client, table.starts, np.ascontiguousarray(subsets), centroids)
+    return centroids

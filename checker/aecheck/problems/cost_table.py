@@ -52,14 +52,6 @@ class CostTable:
     def worst_cost(self) -> int:
         return int(self.worst_costs.sum())
 
-    def cheapest_values(self, totals: Ints) -> Cells:
-        """For each list of costs by line, the first cheapest value of every column."""
-        sizes = np.diff(self.starts)
-        least = np.minimum.reduceat(totals, self.starts[:-1], axis=1)
-        values = np.arange(self.starts[-1]) - np.repeat(self.starts[:-1], sizes)
-        cheapest = np.where(totals == np.repeat(least, sizes, axis=1), values, sizes.max())
-        return np.asarray(np.minimum.reduceat(cheapest, self.starts[:-1], axis=1), np.int16)
-
     def restricted(self, columns: list[int]) -> "CostTable":
         """The same clients, paying for these columns only."""
         lines = [np.arange(self.starts[column], self.starts[column + 1]) for column in columns]

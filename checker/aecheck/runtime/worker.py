@@ -13,6 +13,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from io import BufferedReader
 from typing import IO, Any, TypeVar, cast
 
 from aecheck.problems.budget import Budget
@@ -103,7 +104,7 @@ def _exchange(child: "subprocess.Popen[bytes]", request: bytes, replies: list[by
 def serve() -> None:
     """The child's loop. The parent decides what Ctrl-C means."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    requests, replies = cast(BufferedReader, sys.stdin.buffer), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the work prints must not reach the replies
     with open(os.devnull) as sys.stdin:
         while requests.peek(1):

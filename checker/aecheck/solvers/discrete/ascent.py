@@ -70,8 +70,8 @@ def _climb(
         share = pace[1]
         pace[1] = max(0.8 * share, 0.04)
         covered[:] = 0
-        for c in core:
-            usage[c] *= 1 - share
+        for member in core:
+            usage[member] *= 1 - share
         for place in chosen:
             c = core[place]
             usage[c] += share

@@ -29,7 +29,7 @@ def group_columns(scaled: Scaled, likeness: float) -> list[list[int]]:
     order = np.argsort(-spread / np.log2(np.maximum(np.diff(starts), 2)), kind="stable").tolist()
     binary = [c for c in order if starts[c + 1] - starts[c] == 2][:_MAX_COMPARED_COLUMNS]
     conflicts = find_conflicts(scaled.costs, starts[binary])
-    related = conflicts.any(axis=(1, 3))
+    related = np.asarray(conflicts.any(axis=(1, 3)))
     free = dict(zip(binary, range(len(binary)), strict=True))
     blocks, placed = [], set()
     for leader in order:
@@ -40,10 +40,13 @@ def group_columns(scaled: Scaled, likeness: float) -> list[list[int]]:
             members = [free.pop(leader)]
             options = extend_options([()], [], members[0], conflicts)
             while len(members) < _MAX_OPTIONS:
-                tried = [
-                    (extend_options(options, members, place, conflicts), binary[place])
+                places = [
+                    place
                     for place in np.flatnonzero(related[members[0]]).tolist()
                     if binary[place] in free and spread[binary[place]] >= likeness * spread[leader]
+                ][:_MAX_OPTIONS]
+                tried = [
+                    (extend_options(options, members, p, conflicts), binary[p]) for p in places
                 ]
                 longer, column = min(tried, key=lambda t: len(t[0]), default=([], leader))
                 if not longer or len(longer) > min(len(options) + 1, _MAX_OPTIONS):
@@ -126,7 +129,6 @@ def _count_steps(
 
 class ColumnSearch:
     def __init__(self, scaled: Scaled, likeness: float) -> None:
-        self._scaled = scaled
         columns = group_columns(scaled, likeness)
         self._blocks: Blocks = build_blocks(scaled.costs, scaled.table.starts, columns)
         self._step_work = scaled.table.clients + _STEP_OVERHEAD
@@ -138,10 +140,12 @@ class ColumnSearch:
         width = max(4, min(200, 2**23 // blocks.costs.size))
         return _count_steps(blocks.costs, blocks.starts, multipliers, cap, width) * self._step_work
 
-    def find(self, multipliers: NDArray[Any], cap: int, budget: Budget) -> tuple[Cells, int]:
-        """The centroids above the cap. If they are too many, the cap returned is a higher one."""
+    def find(
+        self, multipliers: NDArray[Any], cap: int, room: int, budget: Budget
+    ) -> tuple[Cells, int]:
+        """The centroids above the cap. If they exceed `room`, the cap returned is a higher one."""
         blocks, depth = self._blocks, len(self._blocks.columns)
-        harvest = Harvest(self._scaled.capacity, cap, depth)
+        harvest = Harvest(room, cap, depth)
 
         def explore(prefix: list[int], budget: Budget) -> None:
             last = len(prefix) - 1

@@ -42,6 +42,7 @@ class MultiplierEngine:
         self._shown, self._next_showing = (best.bound, best.cost), budget.elapsed + 0.3
         self._checking_seconds = 0.0
         self._retunings = self._visits = 0
+        self._room = self._scaled.capacity // 16 + 1
         self._stuck = False
 
     @cached_property
@@ -97,7 +98,7 @@ class MultiplierEngine:
         started = budget.elapsed
         try:
             found, cap = plan.search.find(
-                plan.multipliers, plan.cap, budget.part(0.45 * budget.remaining)
+                plan.multipliers, plan.cap, self._room, budget.part(0.45 * budget.remaining)
             )
         except OutOfTime:
             self._speed /= 2
@@ -131,7 +132,9 @@ class MultiplierEngine:
             orbits = Orbits(self._scaled.table, pool, moves)
             tree = Tree(pool, orbits, best, plan.multipliers, goal)
             yield from self._branch(tree, head, seconds, max_visits)
-        self._stuck |= crowded and best.cost == cost
+        if crowded:
+            self._stuck |= self._room == self._scaled.capacity and best.cost == cost
+            self._room = min(4 * self._room, self._scaled.capacity)
 
     def _branch(
         self, tree: Tree, head: Json, search_seconds: float, max_visits: float

@@ -24,7 +24,9 @@ class Search(Protocol):
 
     def work(self, multipliers: NDArray[Any], cap: int) -> float: ...
 
-    def find(self, multipliers: NDArray[Any], cap: int, budget: Budget) -> tuple[Cells, int]: ...
+    def find(
+        self, multipliers: NDArray[Any], cap: int, room: int, budget: Budget
+    ) -> tuple[Cells, int]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +70,7 @@ class Planner:
                 for search in self._searches
             ]
             cheapest = min(plans, key=lambda plan: plan.work, default=None)
-            enough = SLIGHT_WORK / 10 if len(self._untried_likenesses) == 2 else 10 * SLIGHT_WORK
-            if cheapest and (cheapest.work < enough or not self._untried_likenesses):
+            if cheapest and (cheapest.work < 4 * SLIGHT_WORK or not self._untried_likenesses):
                 return cheapest
             self._searches.append(ColumnSearch(self._scaled, self._untried_likenesses.pop(0)))
 

@@ -28,11 +28,13 @@ class RowSearch:
     def work(self, multipliers: NDArray[Any], cap: int) -> float:
         return 2.0 ** len(multipliers) * (0.3 * len(self._scaled.costs) + 16)
 
-    def find(self, multipliers: NDArray[Any], cap: int, budget: Budget) -> tuple[Cells, int]:
+    def find(
+        self, multipliers: NDArray[Any], cap: int, room: int, budget: Budget
+    ) -> tuple[Cells, int]:
         clusters, table = self._clusters, self._scaled.table
         split = clusters.page_size.bit_length() - 1
         low, high = subset_sums(multipliers[:split]), subset_sums(multipliers[split:])
-        harvest = Harvest(self._scaled.capacity, max(cap, 0), 1)
+        harvest = Harvest(room, max(cap, 0), 1)
 
         def scan(page: int, budget: Budget) -> None:
             budget.check()
@@ -43,8 +45,7 @@ class RowSearch:
 
         budget.map(scan, range(clusters.pages))
         subsets, cap = harvest.result()
-        none = np.empty((0, table.columns), np.int16)
-        return np.concatenate([none, *best_centroids(table, subsets[:, 0])]), cap
+        return best_centroids(table, subsets[:, 0]), cap
 
 
 class MedoidSearch:
@@ -55,5 +56,7 @@ class MedoidSearch:
     def work(self, multipliers: NDArray[Any], cap: int) -> float:
         return self._medoids.paid.size
 
-    def find(self, multipliers: NDArray[Any], cap: int, budget: Budget) -> tuple[Cells, int]:
+    def find(
+        self, multipliers: NDArray[Any], cap: int, room: int, budget: Budget
+    ) -> tuple[Cells, int]:
         return self._medoids.centroids[self._medoids.gains(multipliers) > cap], cap

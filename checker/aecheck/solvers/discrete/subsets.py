@@ -52,5 +52,5 @@ def solve_by_subsets(median: Median, budget: Budget) -> Progress:
         everyone = left
     subsets = np.array([members for members in (*clusters, everyone) if members])
     cost = int(cluster[subsets].sum())
-    centroids = np.concatenate(list(best_centroids(median.table, subsets)))
+    centroids = best_centroids(median.table, subsets)
     return Progress(centroids, cost, cost, {"method": "subsets"})

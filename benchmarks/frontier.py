@@ -1,0 +1,105 @@
+"""Whole commands on real and hard data: time, memory, and the gain from a second core."""
+
+import tempfile
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from harness import arguments, print_header, print_row, run_command
+
+POWERS = (2, 4, 8, 16)
+
+
+def planted(rows, columns=20, k=8, noise=0.15):
+    """This many distinct rows: noisy copies of k random centroids."""
+    random = np.random.default_rng(0)
+    centroids = random.integers(0, 2, (k, columns))
+    drawn = centroids[random.integers(k, size=3 * rows)]
+    drawn ^= random.random(drawn.shape) < noise
+    return drawn[np.sort(np.unique(drawn, axis=0, return_index=True)[1])[:rows]]
+
+
+def made_data():
+    random = np.random.default_rng(0)
+    return {
+        **{f"cube-{n}": np.array(list(product((0, 1), repeat=n))) for n in (5, 6, 7)},
+        **{f"planted-{rows}x20": planted(rows) for rows in (500, 1500, 5000)},
+        "planted-200x100": planted(200, 100, 4, 0.1),
+        "uniform-20x64": random.integers(0, 2, (20, 64)),
+        "uniform-30x64": random.integers(0, 2, (30, 64)),
+        "uniform-300x60": random.integers(0, 2, (300, 60)),
+        "repeated-100000x16": random.integers(0, 2, (50, 16))[random.integers(50, size=100_000)],
+    }
+
+
+SUITES = {
+    "real": [(name, POWERS) for name in ("zoo", "votes16", "spect267", "tumor")],
+    "wide": [(name, POWERS) for name in ("soybean-small", "lymph", "hepatitis", "audiology")],
+    "cubes": [(f"cube-{n}", range(2, 17)) for n in (5, 6, 7)],
+    "long": [*((f"planted-{m}x20", [8]) for m in (500, 1500, 5000)), ("repeated-100000x16", [4])],
+    "short": [("uniform-20x64", [4]), ("uniform-30x64", [4])],
+    "beyond": [("planted-200x100", [4]), ("uniform-300x60", [4])],
+}
+THREADED = [("hepatitis", 8), ("hepatitis", 16), ("uniform-30x64", 4)]
+
+
+def solve(path, k, *flags):
+    return run_command("solve", path, "-k", k, "--time-limit", 120, *flags)
+
+
+def outcome(result):
+    low, high = result["lower_bound"], result["distortion"]
+    return str(high) if result["status"] == "optimal" else f"{low} to {high}"
+
+
+def run_suite(cases, paths, certificate):
+    for name, ks in cases:
+        solves, checks = [], []
+        for k in ks:
+            solves.append(solve(paths[name], k, "-o", certificate))
+            checks.append(run_command("check", certificate))
+            if checks[-1].code:
+                raise SystemExit(f"the certificate for {name} at k = {k} was rejected")
+        print_row(
+            name,
+            ", ".join(map(str, ks)),
+            ", ".join(outcome(run.json) for run in solves),
+            sum(run.seconds for run in solves),
+            max(run.seconds for run in solves),
+            max(run.seconds for run in checks),
+            max(run.megabytes for run in solves + checks),
+        )
+
+
+def compare_threads(paths, certificate):
+    print_header("Data", "k", "Optimum", "solve, 1 job", "2 jobs", "Ratio", "check ratio")
+    for name, k in THREADED:
+        one, two = (solve(paths[name], k, "--jobs", n, "-o", certificate) for n in (1, 2))
+        checks = [run_command("check", certificate, "--jobs", n).seconds for n in (1, 2)]
+        found = " / ".join(sorted({outcome(one.json), outcome(two.json)}))
+        ratios = one.seconds / two.seconds, checks[0] / checks[1]
+        print_row(name, k, found, one.seconds, two.seconds, *ratios)
+
+
+def main():
+    parser = arguments(__doc__)
+    parser.add_argument("--only", nargs="+", default=[*SUITES, "threads"], help="which suites")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {path.stem: path for path in (options.data / "binary").glob("*.csv")}
+        for name, rows in made_data().items():
+            paths[name] = Path(scratch, f"{name}.csv")
+            np.savetxt(paths[name], rows, "%d", delimiter=",")
+        certificate = Path(scratch, "certificate.json")
+        solve(paths["votes16"], 16)  # compiles
+        print_header("Data", "k", "Optima", "All solves", "Slowest", "Slowest check", "Peak MB")
+        for suite in SUITES:
+            if suite in options.only:
+                run_suite(SUITES[suite], paths, certificate)
+        if "threads" in options.only:
+            compare_threads(paths, certificate)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import pytest
+
+from aecheck.problems.budget import Budget
+from aecheck.problems.discrete import DiscreteProblem
+from aecheck.problems.errors import OutOfTime, Rejected
+from aecheck.solvers.answer import TRIVIAL_PROOF, Answer
+from aecheck.solvers.certify import certify
+from aecheck.solvers.discrete import auto, harvest
+from discrete_cases import bits, uniform
+
+PROBLEM = DiscreteProblem(bits("000", "011", "101", "110"), 2)
+POOR = Answer({"centroids": ["000", "011"]}, 4, 0, TRIVIAL_PROOF)
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        replace(POOR, lower_bound=4, proof={"method": "subsets"}),
+        replace(POOR, distortion=3),
+        replace(POOR, distortion=3, proof=None),
+        Answer({"centroids": ["000", "011", "101", "110"]}, 0, 0, TRIVIAL_PROOF),
+    ],
+)
+def test_an_engine_that_lies_is_caught(lie, monkeypatch):
+    monkeypatch.setattr(auto, "search", lambda *_: (answer for answer in (POOR, lie)))
+    with pytest.raises(Rejected):
+        certify(PROBLEM, Budget())
+
+
+def test_a_search_that_loses_survivors_is_caught(monkeypatch):
+    monkeypatch.setattr(harvest.Harvest, "add", lambda self, finds: None)
+    with pytest.raises(Rejected):
+        certify(DiscreteProblem(uniform(64, 16), 4), Budget())
+
+
+@pytest.mark.parametrize("stop", [OutOfTime, KeyboardInterrupt])
+def test_a_stop_keeps_what_was_certified(stop, monkeypatch):
+    def search(*_):
+        yield POOR
+        yield replace(POOR, lower_bound=3, proof={"method": "subsets"})
+        raise stop
+
+    monkeypatch.setattr(auto, "search", search)
+    result = certify(PROBLEM, Budget())
+    assert (result.status, result.lower_bound, result.distortion) == ("bounded", 3, 4)
+    assert result.interrupted == (stop is KeyboardInterrupt)
