@@ -113,7 +113,7 @@ class Solved:
             "kind": self.kind,
             **({"p": self.p} if self.k is None else {"k": self.k}),
             "distortion": exact_to_json(self.distortion),
-            "lower_bound": exact_to_json(),
+            "lower_bound": exact_to_json(self.lower_bound),
             **self._described,
             **{key: value for key, value in extras.items() if value is not None},
             "read": self._dataset.lines(),

@@ -1,0 +1,26 @@
+"""What an experiment is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Setting:
+    """With `control`, the experiment removes the supposed cause, and its criterion must fail."""
+
+    seed: int
+    control: bool
+    mnist: str | None = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`draw` fills an empty figure. It is called only for a report, and only for the first seed."""
+
+    holds: bool
+    measures: dict[str, float] = field(default_factory=dict)
+    draw: Callable[["Figure"], None] | None = None

@@ -1,0 +1,82 @@
+"""A solution that the user already has: centroids, labels or a model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aecheck.files.model import finite_array, read_npz
+from aecheck.files.numbers import is_missing
+from aecheck.files.problem import Dataset
+from aecheck.files.source import read_bytes, source_name
+from aecheck.files.table import grid_of_bytes, is_path, read_grid, table_of_grid
+from aecheck.files.table_cells import category_name
+from aecheck.files.table_grid import MAX_BYTES
+from aecheck.problems.errors import InputError
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Model:
+    """code = encoder @ x + encoder_bias, and output = decoder @ code + decoder_bias."""
+
+    encoder: Array
+    decoder: Array
+    encoder_bias: Array | None = None
+    decoder_bias: Array | None = None
+
+
+def read_model(source: Any, dataset: Dataset) -> Model:
+    if not is_path(source) and not isinstance(source, Mapping):
+        raise InputError("the model must be a .npz file, or a mapping from names to arrays")
+    name = source_name(source) if is_path(source) else "the model"
+    arrays = read_npz(source) if is_path(source) else source
+    known = [field.name for field in fields(Model)]
+    if not {"encoder", "decoder"} <= set(arrays) <= set(known):
+        raise InputError(
+            f"{name} holds {', '.join(map(str, arrays)) or 'nothing':.200}; it needs encoder and "
+            "decoder, and may have only encoder_bias and decoder_bias besides"
+        )
+    found = {key: finite_array(arrays[key], f"{key} in {name}") for key in arrays}
+    inputs, outputs = dataset.table.width, dataset.outputs.width
+    p = max(1, len(np.atleast_2d(found["encoder"])))
+    shapes = dict(zip(known, [(p, inputs), (outputs, p), (p,), (outputs,)], strict=True))
+    for key, array in found.items():
+        if array.shape != shapes[key]:
+            raise InputError(
+                f"{key} in {name} has the shape {array.shape}, not {shapes[key]}; for data of "
+                f"{inputs} columns the encoder is p×{inputs} and the decoder {outputs}×p, "
+                "so transpose them if need be"
+            )
+        if array.dtype.kind == "c" and dataset.kind != "linear":
+            raise InputError(f"{key} in {name} is complex; that needs --kind linear")
+    return Model(**found)
+
+
+def read_labels(source: Any, rows: int) -> list[str]:
+    """Any names, one for each row. Their count says whether there is a header."""
+    grid = read_grid(source, "categories", False, "the labels")
+    records = [grid.records[record] for record in grid.of_row]
+    if len(records) == 1 and grid.width == rows:
+        records = [(label,) for label in records[0]]
+    if is_path(source) and len(records) == rows + 1 and _is_heading(records):
+        has_index = len(records[0]) == 2 and not records[0][0]
+        records = [record[has_index:] for record in records[1:]]
+    if len(records) != rows or len(records[0]) != 1:
+        raise InputError(
+            f"{grid.source}: found {len(records):,} rows of {len(records[0]):,} cells; "
+            f"give one label for each of the data's {rows:,} rows"
+        )
+    for place, (label,) in enumerate(records, 1):
+        if is_missing(label):
+            raise InputError(f"{grid.source}: label {place:,} is missing; give every row a label")
+    return [category_name(label) for (label,) in records]
+
+
+def _is_heading(records: list[tuple[str, ...]]) -> bool:
+    first = records[0]
+    is_name = not first[-1].lstrip("-").isdigit() and first not in records[1:]
+    return is_name or first == ("", "0")
