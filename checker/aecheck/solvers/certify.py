@@ -39,6 +39,11 @@ class Certified:
     certificate: Json | None
     interrupted: bool = False
 
+    @property
+    def finished(self) -> bool:
+        """Whether the engine has nothing left to narrow."""
+        return self.status == "enclosed" or self.lower_bound == self.distortion
+
 
 def certify(problem: Problem, budget: Budget, engine: str = "auto", seed: int = 0) -> Certified:
     """Solve until done, out of time or interrupted. An engine that lies raises `Rejected`."""
@@ -54,7 +59,7 @@ def certify(problem: Problem, budget: Budget, engine: str = "auto", seed: int = 
         # However short the limit, there is one checked answer to return.
         best = _checked(problem, statement, next(answers), Budget())
         try:
-            while best.status == "bounded" and (answer := next(answers, None)) is not None:
+            while not best.finished and (answer := next(answers, None)) is not None:
                 if answer.distortion - answer.lower_bound <= best.distortion - best.lower_bound:
                     best = _checked(problem, statement, answer, budget)
         except OutOfTime:

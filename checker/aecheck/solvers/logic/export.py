@@ -1,0 +1,136 @@
+"""The encodings as files for other tools. The suffix chooses the format."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from aecheck.files.destination import check_destinations
+from aecheck.files.output import PathLike, write_text
+from aecheck.kernel.encoding import Encodable, Encoding, encode
+from aecheck.kernel.encoding_clauses import Clause
+from aecheck.kernel.lrat import check_refutation
+from aecheck.problems.autoencoder import Problem
+from aecheck.problems.budget import Budget
+from aecheck.problems.discrete import DiscreteProblem
+from aecheck.problems.errors import InputError, OutOfTime
+from aecheck.problems.gf2 import GF2Problem
+from aecheck.solvers.cadical import decide
+from aecheck.solvers.certify import Certified
+from aecheck.solvers.logic.sat import in_whole_units
+from aecheck.solvers.logic.smt_encoding import Script, write_script
+
+# Another engine's optimum is often far past a SAT solver's reach, and the CNF is wanted anyway.
+_PROOF_SECONDS = 10
+
+
+def check_export(problem: Problem, path: PathLike) -> None:
+    """Refuse what cannot be exported, as far as that is known before solving."""
+    encodable, suffix = _encodable(problem), _suffix(path)
+    if suffix == ".smt2":
+        write_script(encodable)
+    else:
+        encode(encodable, Budget())
+    if suffix == ".cnf":
+        for proof_path in _proof_paths(path):
+            check_destinations({"--export-encoding": proof_path}, [])
+
+
+def export_encoding(
+    problem: Problem, path: PathLike, answer: Certified, budget: Budget
+) -> list[PathLike]:
+    """The files written. Only the search for a CNF's refutation depends on the budget."""
+    encodable, suffix = _encodable(problem), _suffix(path)
+    if suffix == ".smt2":
+        _write(path, _smt_lines(write_script(encodable)))
+    elif suffix == ".wcnf":
+        _write(path, _wcnf_lines(encode(encodable, Budget())))
+    else:
+        return _export_cnf(encode(encodable, Budget()), path, answer, budget)
+    return [path]
+
+
+def _encodable(problem: Problem) -> Encodable:
+    if isinstance(problem, DiscreteProblem | GF2Problem) and problem.kind in ("boolean", "gf2"):
+        return problem
+    raise InputError(f"--export-encoding needs --kind boolean or gf2, not {problem.kind}")
+
+
+def _suffix(path: PathLike) -> str:
+    if (suffix := Path(path).suffix.lower()) not in (".cnf", ".wcnf", ".smt2"):
+        raise InputError(
+            f"--export-encoding {path} names no format; end the name with .cnf, .wcnf or .smt2"
+        )
+    return suffix
+
+
+def _proof_paths(path: PathLike) -> tuple[Path, Path]:
+    return Path(path).with_suffix(".lrat"), Path(path).with_suffix(".drat")
+
+
+def _write(path: PathLike, lines: Iterable[str]) -> None:
+    write_text(path, "\n".join(lines) + "\n")
+
+
+def _export_cnf(
+    encoding: Encoding, path: PathLike, answer: Certified, budget: Budget
+) -> list[PathLike]:
+    bound = in_whole_units(encoding, answer.distortion)
+    formula = encoding.formula.below(bound, Budget())
+    header = [
+        f"c Satisfiable exactly if some autoencoder has a distortion below {answer.distortion}.",
+        *_legend(encoding),
+        f"p cnf {formula.variables} {len(formula.clauses)}",
+    ]
+    _write(path, [*header, *map(_spelt, formula.clauses)])
+    refutation = _refutation(formula.clauses, bound, answer, budget.part(_PROOF_SECONDS))
+    if refutation is None:
+        return [path]
+    lrat, drat = _proof_paths(path)
+    write_text(lrat, refutation)
+    steps = (line.split() for line in refutation.splitlines())
+    _write(drat, (" ".join(words[1 : words.index("0") + 1]) for words in steps))
+    return [path, lrat, drat]
+
+
+def _refutation(clauses: list[Clause], bound: int, answer: Certified, budget: Budget) -> str | None:
+    proof = answer.certificate["proof"] if answer.certificate else {}
+    if proof.get("method") == "lrat" and proof["bound"] == bound:
+        return str(proof["refutation"])
+    if answer.lower_bound == answer.distortion:
+        with suppress(OutOfTime):
+            if (refutation := decide(clauses, budget).proof) is not None:
+                check_refutation(clauses, refutation, budget)
+                return refutation
+    return None
+
+
+def _wcnf_lines(encoding: Encoding) -> Iterator[str]:
+    formula, scale = encoding.formula, encoding.scale
+    top = 1 + sum(weight for _, weight in formula.penalties)
+    yield f"c distortion = (cost + {scale.table.offset}) * {scale.weight_unit}"
+    yield from _legend(encoding)
+    yield f"p wcnf {formula.variables} {len(formula.clauses) + len(formula.penalties)} {top}"
+    yield from (f"{top} {_spelt(clause)}" for clause in formula.clauses)
+    yield from (f"{weight} {-literal} 0" for literal, weight in formula.penalties)
+
+
+def _smt_lines(script: Script) -> Iterator[str]:
+    yield f"; distortion = cost * {script.unit}"
+    yield "(set-logic QF_LIA)"
+    yield from script.commands
+    yield f"(define-fun cost () Int {script.cost})"
+    yield "; Without an optimiser, replace the next line by (assert (< cost BOUND))."
+    yield "(minimize cost)"
+    yield "(check-sat)"
+    yield "(get-value (cost))"
+
+
+def _legend(encoding: Encoding) -> Iterator[str]:
+    for name, rows in encoding.matrices.items():
+        for place, row in enumerate(rows):
+            if row:
+                yield f"c Row {place} of the {name} is variables {row[0]} to {row[-1]}."
+
+
+def _spelt(clause: Clause) -> str:
+    return " ".join(map(str, (*clause, 0)))
