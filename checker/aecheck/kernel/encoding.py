@@ -5,11 +5,11 @@ Stored proofs cite clauses by number, so nothing here may change within a certif
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
-from aecheck.kernel.encoding_clauses import Formula, check_size
+from aecheck.kernel.encoding_clauses import Formula, Penalty, check_size
 from aecheck.problems.budget import Budget
 from aecheck.problems.cost_table import CostTable, distinct_rows
 from aecheck.problems.discrete import DiscreteProblem
@@ -48,6 +48,7 @@ def _encode_boolean(problem: DiscreteProblem, budget: Budget) -> Encoding:
     choices = 0 if medoids is None else len(medoids)
     check_size(k * (table.clients * (table.columns + k // 2 + 3) + choices * table.columns + 1))
     formula = Formula()
+    penalties: list[list[Penalty]] = [[] for _ in range(table.columns)]
     centroids = [formula.fresh(table.columns) for _ in range(k)]
     used = range(0)
     for client in range(table.clients):
@@ -62,7 +63,7 @@ def _encode_boolean(problem: DiscreteProblem, budget: Budget) -> Encoding:
                 formula.add(-code, used_before[c - 1])
         for column, sign, weight in _demands(table, client):
             (error,) = formula.fresh(1)
-            formula.penalties.append((error, weight))
+            penalties[column].append((error, weight))
             for code, centroid in zip(codes, centroids, strict=False):
                 formula.add(-code, sign * centroid[column], error)
     if medoids is not None:
@@ -73,6 +74,8 @@ def _encode_boolean(problem: DiscreteProblem, budget: Budget) -> Encoding:
             for selector, row in zip(selectors, medoids.tolist(), strict=True):
                 for variable, bit in zip(centroid, row, strict=True):
                     formula.add(-selector, variable if bit else -variable)
+    # Counting errors column by column gives shorter refutations than row by row.
+    formula.penalties = list(chain(*penalties))
     return Encoding(formula, {"centroids": centroids}, problem)
 
 
@@ -83,6 +86,7 @@ def _encode_gf2(problem: GF2Problem, budget: Budget) -> Encoding:
     p = min(problem.p, width)
     check_size(p * (4 * int(inputs.sum()) + 7 * table.clients * table.columns + width * (p + 4)))
     formula = Formula()
+    penalties: list[list[Penalty]] = [[] for _ in range(table.columns)]
     encoder = [formula.fresh(width) for _ in range(p)]
     decoder = [formula.fresh(p) for _ in range(table.columns)]
     (zero,) = formula.fresh(1)
@@ -95,7 +99,8 @@ def _encode_gf2(problem: GF2Problem, budget: Budget) -> Encoding:
         code = [gates.parity([line[column] for column in ones]) for line in encoder]
         for column, sign, weight in _demands(table, client):
             output = gates.parity(list(map(gates.both, decoder[column], code)))
-            formula.penalties.append((-sign * output, weight))
+            penalties[column].append((-sign * output, weight))
+    formula.penalties = list(chain(*penalties))
     return Encoding(formula, {"encoder": encoder, "decoder": decoder}, scale)
 
 
