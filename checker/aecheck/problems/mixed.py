@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import (
     Exact,
@@ -100,7 +101,7 @@ class MixedProblem:
         require(1 <= len(rows) <= self.k, f"the solution has {len(rows)} centroids; k = {self.k}")
         return rows
 
-    def distortion(self, solution: object) -> Exact:
+    def distortion(self, solution: object, budget: Budget | None = None) -> Exact:
         centroids = self.centroids(solution)
         if isinstance(solution, dict) and "codes" in solution:
             require(
@@ -110,7 +111,7 @@ class MixedProblem:
             )
         if not any(self._weights):
             return 0
-        return self.points.in_user_units(self.points.cost(centroids))
+        return self.points.in_user_units(self.points.cost(centroids, budget or Budget()))
 
     def describe(self, solution: Json) -> Json:
         codes = _nearest_rows(self._aims, self.centroids(solution))
@@ -152,7 +153,8 @@ class MixedProblem:
 
 def _nearest_rows(rows: Sequence[Row], centres: Sequence[Row]) -> NDArray[np.int64]:
     places, denominator = whole_rows(rows, "the values")
-    return nearest(places, [tuple(cell * denominator for cell in row) for row in centres])[0]
+    scaled = [tuple(cell * denominator for cell in row) for row in centres]
+    return nearest(places, scaled, Budget())[0]
 
 
 def _spell(rows: Sequence[Row]) -> list[list[int | str]]:

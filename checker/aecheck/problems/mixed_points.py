@@ -1,7 +1,7 @@
 """k-means in whole numbers: distinct weighted points, moved and stretched onto a lattice."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError
 from aecheck.problems.fields import Exact, simplest
 
@@ -34,19 +35,44 @@ def whole_rows(rows: Sequence[Row], what: str) -> tuple[Wholes, int]:
     return np.array(cells, object), common
 
 
-def nearest(places: Wholes, centres: Sequence[Row]) -> tuple[NDArray[np.int64], Wholes, Wholes]:
+def nearest(
+    places: Wholes, centres: Sequence[Row], budget: Budget
+) -> tuple[NDArray[np.int64], Wholes, Wholes]:
     """Each place's first nearest centre, and its squared distance as numerator and denominator."""
     norms = (places * places).sum(axis=1)
     codes = np.zeros(len(places), np.int64)
     above, below = np.ones(len(places), object), np.zeros(len(places), object)  # infinity
-    for code, centre in enumerate(centres):
-        common = math.lcm(*(cell.denominator for cell in centre))
-        whole = np.array([c.numerator * (common // c.denominator) for c in centre], object)
+    for code, near in enumerate(_contenders(places, centres, budget)):
+        common = math.lcm(*(cell.denominator for cell in centres[code]))
+        whole = np.array([c.numerator * (common // c.denominator) for c in centres[code]], object)
         square = common * common
-        distances = norms * square - places @ (whole * (2 * common)) + whole @ whole
-        closer = distances * below < above * square
-        codes[closer], above[closer], below[closer] = code, distances[closer], square
+        distances = norms[near] * square - places[near] @ (whole * (2 * common)) + whole @ whole
+        is_closer = distances * below[near] < above[near] * square
+        closer = near[is_closer]
+        codes[closer], above[closer], below[closer] = code, distances[is_closer], square
     return codes, above, below
+
+
+def _contenders(
+    places: Wholes, centres: Sequence[Row], budget: Budget
+) -> Iterator[NDArray[np.intp]]:
+    """For each centre, the places to which it may be nearest, judged on a coarse 64-bit grid."""
+    width = places.shape[1]
+    grid = 2**30 // (math.isqrt(width) + 1)
+    exact = np.array(centres, object)
+    corner = np.minimum(places.min(axis=0), exact.min(axis=0) // 1)
+    places, exact = places - corner, exact - corner
+    span = int(max(places.max(), exact.max())) + 1
+    coarse, marks = ((cells * grid // span).astype(np.int64) for cells in (places, exact))
+    # Rounding moves each difference by less than 1, so each square by less than 2·grid + 1.
+    error = width * (2 * grid + 1)
+    least = np.full(len(places), 2**62)
+    for mark in marks:
+        budget.check()
+        np.minimum(least, mark @ mark - coarse @ (2 * mark), out=least)
+    for mark in marks:
+        budget.check()
+        yield np.flatnonzero(mark @ mark - coarse @ (2 * mark) <= least + 2 * error)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +106,13 @@ class Points:
         totals, weight = weights @ places, weights.sum()
         return Fraction(weight * (weights @ (places * places)).sum() - totals @ totals, weight)
 
-    def cost(self, centroids: Sequence[Row]) -> Fraction:
+    def cost(self, centroids: Sequence[Row], budget: Budget) -> Fraction:
         """What the points pay at their nearest centroids, which are rows of the user's."""
         centres = [
             tuple((cell - o) / self.step for cell, o in zip(row, self.origin, strict=True))
             for row in centroids
         ]
-        _, above, below = nearest(self.places, centres)
+        _, above, below = nearest(self.places, centres, budget)
         totals: dict[int, int] = {}
         for paid, denominator in zip(above * self.weights, below, strict=True):
             totals[denominator] = totals.get(denominator, 0) + paid

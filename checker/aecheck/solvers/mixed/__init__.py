@@ -1,0 +1,1 @@
+"""Engines for the mixed kind, which is k-means."""
