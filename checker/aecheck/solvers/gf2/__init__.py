@@ -1,0 +1,1 @@
+"""Engines for autoencoders over GF(2)."""
