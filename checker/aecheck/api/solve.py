@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from aecheck.api.solved import Solved
 from aecheck.files.destination import check_destinations
@@ -13,6 +13,7 @@ from aecheck.files.problem import Dataset, code_size, read_dataset
 from aecheck.files.table_columns import Column, Columns
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError
+from aecheck.problems.linear import LinearProblem
 from aecheck.solvers.certify import certify
 from aecheck.solvers.sweep import sweep
 from aecheck.views.progress import progress
@@ -173,7 +174,7 @@ def _add_extras(result: Solved, request: _Request, budget: Budget) -> None:
     if request.critical_points:
         from aecheck.solvers.linear.critical import critical_points
 
-        result.critical_points = critical_points(problem, budget)
+        result.critical_points = critical_points(cast(LinearProblem, problem))
     if request.cross_check:
         from aecheck.grading.cross_check import CrossCheck
 

@@ -11,7 +11,9 @@ from aecheck.files.problem import CLUSTERING_KINDS, Dataset
 from aecheck.problems.autoencoder import Problem
 from aecheck.problems.errors import InputError
 from aecheck.problems.fields import Exact, Json, exact_to_json
+from aecheck.problems.linear import LinearProblem
 from aecheck.solvers.certify import Certified
+from aecheck.solvers.linear.critical import count_critical_points
 from aecheck.views import solve_text
 
 if TYPE_CHECKING:
@@ -107,6 +109,7 @@ class Solved:
             "stack": self.stack,
             "cross_check": self.cross_check,
             "critical_points": self.critical_points,
+            "critical_point_count": self._critical_count,
         }
         return {
             "status": self.status,
@@ -129,15 +132,16 @@ class Solved:
     def __str__(self) -> str:
         size = f"p = {self.p}" if self.k is None else f"k = {self.k}"
         medoids = " with medoids" if self._dataset.medoids else ""
+        centred = ", centred" if self._dataset.center else ""
         parts = [
             "\n".join(self._dataset.lines()),
-            solve_text.verdict(f"{self.kind}{medoids}, {size}", self._answer),
+            solve_text.verdict(f"{self.kind}{medoids}{centred}, {size}", self._answer),
             solve_text.solution(self._dataset, self._described),
         ]
         if self._stack:
             parts.append(solve_text.stack(self._stack, self._answer))
         if self.critical_points is not None:
-            parts.append(solve_text.critical_points(self.critical_points))
+            parts.append(solve_text.critical_points(self.critical_points, self._critical_count))
         if self._cross_check:
             parts.append(solve_text.cross_check(self._cross_check))
         return "\n".join(
@@ -149,7 +153,16 @@ class Solved:
         return self._problem.describe(self._answer.solution)
 
     def _matrix(self, name: str) -> NDArray[Any] | None:
-        return np.array(self._described[name]) if name in self._described else None
+        if name not in self._described:
+            return None
+        matrix = np.array(self._described[name])
+        return matrix[..., 0] + 1j * matrix[..., 1] if matrix.ndim == 3 else matrix
+
+    @property
+    def _critical_count(self) -> int | None:
+        if self.critical_points is None or not isinstance(self._problem, LinearProblem):
+            return None
+        return count_critical_points(self._problem)
 
 
 def range_text(results: list[Solved]) -> str:

@@ -41,6 +41,8 @@ class Evidence:
         lines = dataset.lines()
         if inherited.flags():
             lines.append(f"Options taken from the certificate: {inherited.flags()}")
+        if problem.get("center"):
+            lines.append("Note: the certificate is about the data less its column means.")
         if "targets" in problem and self.targets is None:
             lines.append("Note: the certificate's targets were not compared; give --targets.")
         return lines
@@ -94,7 +96,10 @@ def _compare(stated: Json, dataset: Dataset) -> None:
     if dataset.targets is not None:
         require("targets" in stated, f"{start}. It has no targets")
         require(len(dataset.targets.rows) == count, f"{start}. It has {count:,} targets")
-    found = dataset.problem(1).to_json()
+    if dataset.kind == "linear":
+        found = dataset.linear_problem(1, stated.get("complex", False)).to_json()
+    else:
+        found = dataset.problem(1).to_json()
     for key, noun in (("rows", "Row"), ("targets", "Target"), ("weights", "The weight of row")):
         if key == "targets" and dataset.targets is None:
             continue

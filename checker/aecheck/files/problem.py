@@ -12,6 +12,7 @@ from aecheck.problems.autoencoder import Problem
 from aecheck.problems.cost_table import MISSING, Cells
 from aecheck.problems.discrete import DiscreteProblem
 from aecheck.problems.errors import InputError
+from aecheck.problems.linear import LinearProblem
 from aecheck.problems.spelling import Categories
 
 CELLS: dict[str, CellType] = {
@@ -53,11 +54,18 @@ class Dataset:
 
             return MixedProblem(table.rows, size, table.weights, wanted)
         if self.kind == "linear":
-            raise InputError("the linear kind is not available")
+            return self.linear_problem(size)
         names = targets.categories if targets else None
         return DiscreteProblem(
             table.rows, size, table.categories, table.weights, wanted, names, self.medoids
         )
+
+    def linear_problem(self, p: int, is_complex: bool = False) -> LinearProblem:
+        """Over the complex numbers if asked, or if the data or the targets need them."""
+        is_complex |= self.table.imaginary is not None or self.outputs.imaginary is not None
+        rows = self.table.exact_numbers(is_complex)
+        wanted = self.targets.exact_numbers(is_complex) if self.targets else None
+        return LinearProblem(rows, p, self.table.weights, wanted, self.center, is_complex)
 
     def read_new_rows(self, source: object) -> Table:
         """More rows like the data's own, with or without the columns that were left out."""

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from aecheck.files.model import finite_array, read_npz
 from aecheck.files.numbers import is_missing
 from aecheck.files.problem import Dataset
-from aecheck.files.source import read_bytes, source_name
-from aecheck.files.table import grid_of_bytes, is_path, read_grid, table_of_grid
+from aecheck.files.source import source_name
+from aecheck.files.table import is_path, read_grid
 from aecheck.files.table_cells import category_name
-from aecheck.files.table_grid import MAX_BYTES
 from aecheck.problems.errors import InputError
 
 Array = NDArray[Any]

@@ -6,6 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from aecheck.files.npy import NPY_MAGIC, parse_npy
 from aecheck.files.numbers import is_missing, parse_complex, parse_real
 from aecheck.files.source import as_utf8, read_bytes, source_name
@@ -58,7 +61,17 @@ class Table:
     @property
     def values(self) -> Any:
         """The rows in the form that a problem's `encode` takes."""
-        return self.rows
+        if self.imaginary is None:
+            return self.rows
+        return np.array(self.rows, float) + 1j * np.array(self.imaginary, float)
+
+    def exact_numbers(self, is_complex: bool) -> NDArray[Any]:
+        """Complex rows alternate real and imaginary parts."""
+        real = np.array(self.rows, object)
+        if not is_complex:
+            return real
+        imaginary = real * 0 if self.imaginary is None else np.array(self.imaginary, object)
+        return np.stack([real, imaginary], axis=2).reshape(len(real), -1)
 
     @property
     def width(self) -> int:

@@ -11,8 +11,11 @@ from aecheck.problems.budget import Budget
 from aecheck.problems.cost_table import Ints
 from aecheck.problems.discrete import DiscreteProblem
 from aecheck.problems.fields import Exact, Json, exact_to_json
+from aecheck.problems.linear_matrices import Matrix, largest
 from aecheck.solvers.certify import Certified, certify
 from aecheck.solvers.partition import Array, Clustering, row_weights, solution_clustering
+
+_STACK_BITS = 128
 
 
 @dataclass(frozen=True)
@@ -120,4 +123,13 @@ def _gf2(dataset: Dataset, wide: int, narrow: int, trainer: _Trainer) -> Distort
 
 
 def _linear(dataset: Dataset, wide: int, narrow: int, trainer: _Trainer) -> Distortions:
-    raise NotImplementedError
+    """The second layer sees the codes in an orthonormal basis, as the decoder lays them out."""
+    problem = dataset.linear_problem(wide)
+    first = trainer.train(problem, 2)
+    encoder, decoder = problem.maps(first.solution)
+    decoded = Matrix.of(problem.rows, "the data") @ encoder.T @ decoder.T
+    # Only directions matter to the second layer, so it gets whole numbers of a bounded length.
+    spare = max(0, largest(decoded.whole).bit_length() - _STACK_BITS)
+    upper = replace(problem, rows=decoded.whole >> spare, p=narrow, targets=None)
+    inner, outer = upper.maps(trainer.train(upper, 1).solution)
+    return first.distortion, problem.loss(inner @ decoder @ encoder, outer), None

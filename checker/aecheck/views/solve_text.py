@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from aecheck.grading.cross_check import CrossCheck
     from aecheck.solvers.stack import Stack
 
+_NEGLIGIBLE = Fraction(1, 10**12)
 _MOST_LINES = 32
 _MOST_CHARACTERS = 200
 
@@ -27,9 +28,13 @@ def decimal(number: Exact, digits: int = 10, rounding: str = ROUND_HALF_EVEN) ->
     return f"{value:f}" if -5 < value.adjusted() < digits else f"{value:e}"
 
 
+def _is_short(number: Exact) -> bool:
+    return max(abs(number.numerator), number.denominator) < 10**16 and len(str(number)) <= 16
+
+
 def amount(number: Exact) -> str:
     """Exact where that is short. A rounded figure says so."""
-    if len(str(number)) <= 16:
+    if _is_short(number):
         return str(number)
     rounded = decimal(number)
     return rounded if Fraction(rounded) == number else f"about {rounded}"
@@ -37,7 +42,7 @@ def amount(number: Exact) -> str:
 
 def bound(number: Exact, rounding: str) -> str:
     """Rounded outwards, so that it still holds."""
-    return str(number) if len(str(number)) <= 16 else decimal(number, 14, rounding)
+    return str(number) if _is_short(number) else decimal(number, 14, rounding)
 
 
 def span(low: Exact, high: Exact) -> str:
@@ -47,7 +52,10 @@ def span(low: Exact, high: Exact) -> str:
 def percent_above(distortion: Exact, base: Exact) -> str:
     if base == 0:
         return "0%" if distortion == 0 else "inf"
-    return f"{decimal(Fraction(distortion - base) / base * 100, 3, ROUND_CEILING)}%"
+    share = Fraction(distortion - base) / base
+    if 0 < abs(share) < _NEGLIGIBLE:
+        return "under 1e-10%"
+    return f"{decimal(share * 100, 3, ROUND_CEILING)}%"
 
 
 def verdict(title: str, answer: Certified) -> str:
@@ -133,8 +141,21 @@ def stack(trained: "Stack", direct: Certified) -> str:
     return "\n" + text_table(["training", "distortion", "above direct"], lines) + doubt
 
 
-def critical_points(points: list[Json]) -> str:
-    return ""
+def critical_points(points: list[Json], count: int | None) -> str:
+    lines = [
+        (
+            f"{point['loss']:.10g}",
+            point["type"] + (" (tied)" if point["tied"] else ""),
+            ", ".join(map(str, point["directions"])),
+        )
+        for point in points
+    ]
+    share = "" if count == len(points) else f" (the cheapest {len(points):,} of {count:,})"
+    table = _shortened(text_table(["loss", "type", "eigen-directions"], lines).split("\n"))
+    ties = "\nA tied point stands for a continuum: eigenvalues agree to within rounding."
+    return f"\nCritical points{share}, in floating point and without proof:\n{table}" + (
+        ties if any(point["tied"] for point in points) else ""
+    )
 
 
 def cross_check(comparison: "CrossCheck") -> str:

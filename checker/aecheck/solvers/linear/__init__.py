@@ -1,0 +1,1 @@
+"""The linear kind: principal components, refined until the kernel can enclose the optimum."""
