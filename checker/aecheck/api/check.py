@@ -146,8 +146,8 @@ def _find_files(certificates: Certificates) -> list[str]:
     paths = [certificates] if isinstance(certificates, str | os.PathLike) else list(certificates)
     if isinstance(certificates, dict) or not paths:
         raise InputError("give the path of a certificate, or of a folder of them")
-    files = []
-    for path in map(os.fspath, paths):
+    files: list[str] = []
+    for path in [os.fspath(given) for given in paths]:
         if os.path.isdir(path):
             found = sorted(_json_files(Path(path)))
             if not found:

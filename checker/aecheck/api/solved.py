@@ -73,11 +73,11 @@ class Solved:
 
     @property
     def stack(self) -> Json | None:
-        return self._stack and self._stack.to_json()
+        return self._stack.to_json() if self._stack else None
 
     @property
     def cross_check(self) -> Json | None:
-        return self._cross_check and self._cross_check.to_json()
+        return self._cross_check.to_json() if self._cross_check else None
 
     def encode(self, rows: Any) -> NDArray[Any]:
         """The codes of new rows, given in any form that `solve` reads."""

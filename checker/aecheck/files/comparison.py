@@ -5,13 +5,14 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from aecheck.files.dimacs import Formula, read_dimacs
+from aecheck.files.dimacs import read_dimacs
 from aecheck.files.problem import CELLS, Dataset
 from aecheck.files.source import read_bytes, source_name
 from aecheck.files.table import Table, grid_of_bytes, is_path, table_of_grid
 from aecheck.files.table_arrays import grid_of_object
 from aecheck.files.table_grid import MAX_BYTES, CellType, Grid
 from aecheck.files.table_options import Reading
+from aecheck.problems.cnf import Formula
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import Json, require
 

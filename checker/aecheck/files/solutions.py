@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from aecheck.files.model import finite_array, read_npz
 from aecheck.files.numbers import is_missing
-from aecheck.files.problem import Dataset
-from aecheck.files.source import source_name
-from aecheck.files.table import is_path, read_grid
+from aecheck.files.problem import CELLS, Dataset, renumber
+from aecheck.files.source import read_bytes, source_name
+from aecheck.files.table import Table, grid_of_bytes, is_path, read_grid, table_of_grid
 from aecheck.files.table_cells import category_name
+from aecheck.files.table_grid import MAX_BYTES
+from aecheck.problems.cost_table import MISSING
 from aecheck.problems.errors import InputError
 
 Array = NDArray[Any]
@@ -53,6 +55,49 @@ def read_model(source: Any, dataset: Dataset) -> Model:
         if array.dtype.kind == "c" and dataset.kind != "linear":
             raise InputError(f"{key} in {name} is complex; that needs --kind linear")
     return Model(**found)
+
+
+def read_centroids(source: Any, dataset: Dataset) -> Array:
+    """Value numbers as in the data, or exact reals. Named columns may come in any order."""
+    outputs, cells = dataset.outputs, CELLS[dataset.kind]
+    if is_path(source):
+        content, name = read_bytes(source, MAX_BYTES), source_name(source)
+        header = None
+        if outputs.categories is not None:
+            # Too few rows for a header to stand out, so it is known by the data's own names.
+            header = _names_columns(grid_of_bytes(content, name, cells, False).records[0], outputs)
+        grid = grid_of_bytes(content, name, cells, header)
+    else:
+        grid = read_grid(source, cells, None, "the centroids")
+    names = outputs.names if grid.names and {*grid.names} >= {*(outputs.names or [""])} else None
+    drop = names and [f"#{n}" for n, name in enumerate(grid.names or (), 1) if name not in names]
+    table = table_of_grid(grid, cells, drop, None, "category" if cells == "categories" else None)
+    if table.width != outputs.width:
+        raise InputError(
+            f"{table.summary}; give one centroid per row, with the data's {outputs.width} columns"
+        )
+    order = list(range(table.width))
+    if names and table.names and table.names != names:
+        order = [table.names.index(name) for name in names]
+    rows = np.array(table.rows, object if cells == "reals" else np.int16)[:, order]
+    if table.categories is None or outputs.categories is None:
+        return rows
+    own = tuple(table.categories[column] for column in order)
+    numbered = renumber(rows, own, outputs.categories)
+    if MISSING in numbered:
+        row, column = np.argwhere(numbered == MISSING)[0]
+        raise InputError(
+            f"{grid.source}: centroid {row + 1} has {own[column][rows[row, column]]!r:.40} in "
+            f"column {order[column] + 1}, which the data never has there; spell it as in the data"
+        )
+    return numbered
+
+
+def _names_columns(top: tuple[str, ...], data: Table) -> bool:
+    numbers = tuple(map(str, range(data.width)))
+    if top == numbers:
+        return any(n not in known for n, known in zip(top, data.categories or (), strict=True))
+    return top == ("", *numbers) or (data.names is not None and {*data.names} <= {*top})
 
 
 def read_labels(source: Any, rows: int) -> list[str]:

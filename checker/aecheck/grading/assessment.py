@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from aecheck.files.problem import Dataset
+from aecheck.files.problem import MAX_BITS, Dataset
 from aecheck.files.solutions import Model
 from aecheck.problems.errors import InputError
 from aecheck.problems.fields import Exact, simplest
@@ -21,12 +21,19 @@ from aecheck.solvers.partition import (
 
 @dataclass(frozen=True)
 class Candidate:
-    """`size` is its k or p, and `after_a_step` its distortion after the best local step."""
+    """`size` is its k or p, and `after_a_step` its distortion after the best local step.
+
+    A linear model also has the `energy` (sum of squares) of the outputs that it should give, and
+    `skips_a_direction` if one that it leaves out explains more than one that it keeps.
+    """
 
     size: int
     distortion: Exact
     after_a_step: Exact
     description: str
+    energy: Exact = 0
+    skips_a_direction: bool = False
+    advice: str | None = None
 
 
 def of_centroids(dataset: Dataset, centroids: Array) -> Candidate:
@@ -47,6 +54,8 @@ def of_labels(dataset: Dataset, labels: list[str]) -> Candidate:
 
 def of_threshold_gates(dataset: Dataset, model: Model) -> Candidate:
     """A code bit is 1 where its input is positive, and so is an output bit of the boolean kind."""
+    if len(model.encoder) > MAX_BITS:
+        raise InputError(f"the model's code is past the limit of {MAX_BITS} bits; give --labels")
     rows = np.asarray(dataset.table.rows, object)
     if dataset.kind == "boolean" and (rows < 0).any():
         raise InputError("a model cannot encode missing cells; give --centroids or --labels")

@@ -16,7 +16,7 @@ from aecheck.problems.linear import LinearProblem, Moments
 from aecheck.problems.linear_matrices import MAX_DIGITS, Matrix, read_entries
 
 WIDTH = Fraction(1, 10**12)
-_TOO_LONG = 10**MAX_DIGITS
+_TOO_LONG: int = 10**MAX_DIGITS
 
 
 def check(certificate: Json, budget: Budget) -> Accepted:
@@ -64,7 +64,7 @@ def _proved_bound(problem: LinearProblem, proof: Json, budget: Budget) -> Exact:
         "what the factor leaves is not diagonally dominant",
     )
     explained = problem.p * problem.parts * level + excess.dot(excess)
-    return max(0, (sums.outputs.trace() - explained) / problem.parts)
+    return max(Fraction(0), (sums.outputs.trace() - explained) / problem.parts)
 
 
 def _scaled_matrix(value: object, what: str, rows: int) -> Matrix:

@@ -154,5 +154,5 @@ def read_entries(value: object, what: str, parts: int, shape: tuple[int | None, 
 
 
 def spell_entries(numbers: Array, parts: int) -> list[Any]:
-    spelt = np.frompyfunc(exact_to_json, 1, 1)(numbers)
+    spelt = np.asarray(np.frompyfunc(exact_to_json, 1, 1)(numbers))
     return list((spelt if parts == 1 else spelt.reshape(len(numbers), -1, 2)).tolist())

@@ -28,7 +28,9 @@ class Clustering:
     @cached_property
     def distortion(self) -> Exact:
         outputs, weights = _outputs(self.dataset), row_weights(self.dataset)
-        return simplest(weights @ _distances(self.dataset, outputs, self.centroids[self.codes]))
+        return simplest(
+            sum(weights * _distances(self.dataset, outputs, self.centroids[self.codes]))
+        )
 
 
 def row_weights(dataset: Dataset) -> Array:

@@ -106,11 +106,12 @@ def _draw_plane(axes: Axes, dataset: Dataset, wanted: Array, decoded: Array, cod
     points, centres = wanted.astype(float), decoded.astype(float)
     errors = list(np.stack([points, centres], axis=1))
     axes.add_collection(LineCollection(errors, colors=_RED, linewidths=0.6, label="errors"))
-    axes.scatter(*points.T, c=codes[:, 0] % 10, cmap="tab10", vmin=0, vmax=9, s=18, zorder=2)
+    across, up = points.T
+    axes.scatter(across, up, c=codes[:, 0] % 10, cmap="tab10", vmin=0, vmax=9, s=18, zorder=2)
     axes.scatter(*centres.T, marker="x", color="black", zorder=3, label="centroids")
-    across, up = _column_names(dataset)
-    axes.set_xlabel(across, parse_math=False)
-    axes.set_ylabel(up, parse_math=False)
+    names = _column_names(dataset)
+    axes.set_xlabel(names[0], parse_math=False)
+    axes.set_ylabel(names[1], parse_math=False)
     axes.set_aspect("equal", adjustable="datalim")
     axes.legend()
 

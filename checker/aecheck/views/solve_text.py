@@ -84,7 +84,7 @@ def solution(dataset: Dataset, described: Json) -> str:
             + _shortened([f"  {_row(row, dataset.kind)}" for row in rows])
             for name, rows in ((name, described[name]) for name in ("encoder", "decoder"))
         )
-    sizes = Counter(described["codes"])
+    sizes: Counter[int] = Counter(described["codes"])
     lines = [
         (code, sizes[code], _row(centroid, dataset.kind))
         for code, centroid in enumerate(described["centroids"])
@@ -181,4 +181,4 @@ def cross_check(comparison: "CrossCheck") -> str:
 
 def ending(written: Sequence[PathLike], interrupted: bool) -> list[str]:
     lines = ["Interrupted: this is what had been checked by then."] if interrupted else []
-    return lines + ([f"Wrote {', '.join(map(os.fspath, written))}."] if written else [])
+    return lines + ([f"Wrote {', '.join(os.fspath(path) for path in written)}."] if written else [])

@@ -88,4 +88,4 @@ class FixedPoint:
             error = identity - self.multiply(vectors.T, vectors)
             vectors = vectors + (self.multiply(vectors, error) >> 1)
             if len(vectors) * largest(error) ** 2 <= self.one:
-                return vectors
+                return np.asarray(vectors)

@@ -1,0 +1,74 @@
+"""`aecheck assess`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.common import AsJson, Exit, Jobs, Seed, TimeLimit, finish
+from aecheck.cli.reading import Center, Data, Drop, Header, Medoids, Missing, Targets, Weights
+
+
+def command(
+    data: Data,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.npz", help="encoder (p×n), decoder (n×p) and any biases."),
+    ] = None,
+    centroids: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A table with one centroid per row.")
+    ] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="FILE", help="One cluster label per row of the data.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="boolean, categorical, gf2, mixed or linear.",
+            show_default="linear for a model, else boolean",
+        ),
+    ] = None,
+    tol: Annotated[
+        float | None,
+        typer.Option(
+            metavar="T",
+            help="The share of the loss that does not count.",
+            show_default="1e-6 for mixed and linear, else 0",
+        ),
+    ] = None,
+    medoids: Medoids = False,
+    targets: Targets = None,
+    drop: Drop = None,
+    weights: Weights = None,
+    missing: Missing = None,
+    header: Header = None,
+    center: Center = False,
+    time_limit: TimeLimit = 60,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Judge your own model or clustering against the certified optimum."""
+    from aecheck.api.assess import assess
+
+    result = assess(
+        data,
+        model=model,
+        centroids=centroids,
+        labels=labels,
+        kind=kind,
+        tol=tol,
+        medoids=medoids,
+        targets=targets,
+        drop=drop,
+        weights=weights,
+        missing=missing,
+        header=header,
+        center=center,
+        time_limit=time_limit,
+        jobs=jobs,
+        seed=seed,
+    )
+    code = Exit.ESTABLISHED if result.decided else Exit.UNDECIDED
+    finish(as_json, result.to_json(), result.__str__, code)
