@@ -9,12 +9,19 @@ from aecheck.grading.cross_check_heuristics import heuristic_distortion
 from aecheck.problems.budget import Budget
 from aecheck.problems.discrete import DiscreteProblem
 from aecheck.problems.mixed import MixedProblem
+from aecheck.runtime.worker import Worker
 from aecheck.solvers.answer import Answer
 from aecheck.solvers.certify import certify
 from aecheck.solvers.logic import sat, smt
 from discrete_cases import random_problem, uniform
 
 POOR = {"centroids": ["000", "011"]}
+
+
+@pytest.fixture
+def no_children(monkeypatch):
+    """Each child would import the heuristics' libraries again."""
+    monkeypatch.setattr(Worker, "call", lambda self, budget, function, *rest: function(*rest))
 
 
 @pytest.fixture
@@ -28,6 +35,7 @@ def one_heuristic(monkeypatch):
     monkeypatch.setattr(cross_check, "BUILTINS", {"hierarchical": BUILTINS["hierarchical"]})
 
 
+@pytest.mark.usefixtures("no_children")
 @pytest.mark.parametrize(
     ("kind", "engines"),
     [
@@ -48,7 +56,7 @@ def test_every_method_appears_and_agrees(cli, data, kind, engines):
     }
 
 
-@pytest.mark.usefixtures("one_heuristic")
+@pytest.mark.usefixtures("one_heuristic", "no_children")
 @pytest.mark.parametrize(
     ("engine", "proof", "conflict"),
     [
