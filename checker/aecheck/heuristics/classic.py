@@ -23,13 +23,13 @@ def is_real(data: Array) -> bool:
 def distances(data: Array, centroids: Array) -> Array:
     """One row per data row, one column per centroid."""
     if is_real(data):
-        return np.stack([((data - centroid) ** 2).sum(axis=1) for centroid in centroids], axis=1)
-    return np.stack([(data != centroid).sum(axis=1) for centroid in centroids], axis=1)
+        return np.array([((data - centroid) ** 2).sum(axis=1) for centroid in centroids]).T
+    return np.array([(data != centroid).sum(axis=1) for centroid in centroids]).T
 
 
 def distinct(data: Array) -> Array:
     """The different rows, in order of first appearance."""
-    return np.asarray(data[np.sort(np.unique(data, axis=0, return_index=True)[1])])
+    return np.array(list(dict.fromkeys(map(tuple, data.tolist()))), data.dtype)
 
 
 def alternating(data: Array, k: int, seed: int = 0, start: str = "first") -> Array:
@@ -43,7 +43,7 @@ def alternating(data: Array, k: int, seed: int = 0, start: str = "first") -> Arr
     centroids = (rows if start == "first" else np.random.default_rng(seed).permutation(rows))[:k]
     for _ in range(_MAX_ROUNDS):
         labels, before = distances(data, centroids).argmin(axis=1), centroids.copy()
-        for label in np.unique(labels):
+        for label in set(labels.tolist()):
             centroids[label] = _centre(data[labels == label])
         if (centroids == before).all():
             break

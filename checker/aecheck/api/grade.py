@@ -1,0 +1,211 @@
+"""`aecheck.grade`: how far a heuristic is from proved optima."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from aecheck.files.destination import check_destinations
+from aecheck.files.output import PathLike
+from aecheck.files.problem import code_size, read_dataset
+from aecheck.files.source import source_name
+from aecheck.files.table import is_path
+from aecheck.files.table_columns import Columns
+from aecheck.grading.baseline import compare, read_baseline, write_baseline
+from aecheck.grading.folder import read_folder, read_library
+from aecheck.grading.grader import (
+    Grades,
+    check_medoids,
+    grade_file,
+    run_heuristic,
+    solution_paths,
+    with_medoids,
+)
+from aecheck.grading.heuristic import name_heuristic
+from aecheck.grading.instance import Instance, check_kind, check_range, prove_instance, question_of
+from aecheck.grading.results import Result
+from aecheck.grading.runner import check_timeout
+from aecheck.grading.scoring import allowance
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError
+from aecheck.problems.fields import Json
+from aecheck.runtime.executor import run_tasks
+from aecheck.views.grade_text import grades_text
+from aecheck.views.progress import progress
+
+
+class Graded(Grades):
+    """`results` has one entry for each instance and seed. `passed` is what exit code 0 means."""
+
+    def to_json(self) -> Json:
+        """What `aecheck grade --json` prints."""
+        return {
+            "heuristic": self.heuristic,
+            "passed": self.passed,
+            "summary": self.summary.to_json(),
+            "families": {name: summary.to_json() for name, summary in self.families.items()},
+            "baseline": self.baseline and self.baseline.to_json(),
+            "unproved": self.unproved,
+            "interrupted": self.interrupted,
+            "notes": self.notes,
+            "results": [result.to_json() for result in self.results],
+        }
+
+    def __repr__(self) -> str:
+        return grades_text(self)
+
+
+def grade(
+    heuristic: Any = None,
+    *,
+    command: str | None = None,
+    solutions: PathLike | None = None,
+    kind: str | None = None,
+    instances: PathLike | None = None,
+    data: Any = None,
+    k: int | None = None,
+    p: int | None = None,
+    drop: Columns | None = None,
+    missing: str | None = None,
+    header: bool | None = None,
+    medoids: bool = False,
+    params: Mapping[str, Any] | None = None,
+    seeds: int = 1,
+    seed: int = 0,
+    timeout: float = 20,
+    time_limit: float = 60,
+    max_gap: float | None = None,
+    baseline: PathLike | None = None,
+    update: bool = False,
+    tolerance: float = 0,
+    report: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Graded:
+    """The options are those of `aecheck grade`. `heuristic` may also be a function or estimator."""
+    check_kind(kind)
+    check_timeout(timeout)
+    check_range("--seeds", seeds, 1, 1000)
+    check_range("--seed", seed, 0, 2**31 - 1)
+    budget, slack = Budget(time_limit, jobs), allowance(tolerance, "--tolerance")
+    if baseline is None and (update or tolerance):
+        raise InputError("--update and --tolerance need --baseline FILE")
+    if solutions is not None and (heuristic or command or params or seeds > 1):
+        raise InputError("--solutions takes the place of a heuristic, --param and --seeds")
+    if data is None and any(given is not None for given in (k, p, drop, missing, header)):
+        raise InputError("-k, -p, --drop, --missing and --header need --data FILE")
+    if data is not None and instances is not None:
+        raise InputError("give --instances or --data, not both")
+    named = None if solutions is not None else name_heuristic(heuristic, command, params)
+    source = named.name.rpartition(":")[0] if named and named.form == "file" else None
+    written = {"--baseline": baseline if update else None, "--report": report}
+    check_destinations(written, [data, source, None if update else baseline])
+    # Read even when it is to be replaced, so that --update never overwrites some other file.
+    is_new = baseline is None or (update and not Path(baseline).exists())
+    before = {} if baseline is None or is_new else read_baseline(baseline)
+
+    graded = Graded(named.name if named else f"the solutions in {solutions}")
+    graded.max_gap = None if max_gap is None else allowance(max_gap, "--max-gap")
+    usual = named.usual_kind if named else "boolean"
+    if data is not None:
+        reading: Json = {"medoids": medoids, "drop": drop, "missing": missing, "header": header}
+        chosen = _from_data(data, kind or usual, k, p, reading, budget, graded)
+    else:
+        pool = read_library() if instances is None else read_folder(instances)
+        chosen = _choose(pool, kind, usual, solutions, graded)
+        if medoids:
+            chosen = _as_medoids(chosen, time_limit, jobs, scheduler, graded)
+    runs = [(instance, seed + offset) for instance in chosen for offset in range(seeds)]
+    if baseline and runs and not update and not any((i.hash, s) in before for i, s in runs):
+        raise InputError(
+            f"{baseline} has none of these instances and seeds; grade with the options that "
+            "recorded it, or add --update"
+        )
+
+    found: dict[int, Result] = {}
+    try:
+        with progress("Grading", len(runs)) as advance:
+
+            def record(place: int, result: Result) -> None:
+                found[place] = result
+                advance()
+
+            if named is not None:
+                run_heuristic(named, runs, timeout, budget.jobs, scheduler, record)
+            for place, instance in enumerate(chosen if solutions is not None else []):
+                record(place, grade_file(Path(solutions or ""), instance))
+    except KeyboardInterrupt:
+        graded.interrupted = True
+    graded.results = [found[place] for place in sorted(found)]
+
+    if baseline is not None and not graded.interrupted and graded.results:
+        if update:
+            write_baseline(baseline, graded.heuristic, graded.results)
+            graded.notes.append(f"Recorded the baseline in {baseline}.")
+        else:
+            graded.baseline = compare(before, graded.results, slack)
+    if report is not None and not graded.interrupted:
+        from aecheck.views.grade_report import write_report
+
+        write_report(graded, report)
+        graded.notes.append(f"Wrote {report}.")
+    return graded
+
+
+def _from_data(
+    data: Any,
+    kind: str,
+    k: int | None,
+    p: int | None,
+    reading: Json,
+    budget: Budget,
+    graded: Graded,
+) -> list[Instance]:
+    size = code_size(kind, k, p)
+    dataset = read_dataset(data, kind, **reading)
+    problem = dataset.problem(size)
+    question_of(problem, size)  # refuses what no heuristic can be given, before any solving
+    graded.notes += dataset.lines()
+    name = Path(source_name(data)).stem if is_path(data) else "data"
+    with progress("Proving the optimum"):
+        instance = prove_instance(problem, name, {"family": "data"}, budget)
+    if instance is None:
+        graded.unproved.append(name)
+    return [instance] if instance else []
+
+
+def _choose(
+    pool: list[Instance], kind: str | None, usual: str, solutions: PathLike | None, graded: Graded
+) -> list[Instance]:
+    """One kind: the one asked for, else the usual one if it is there, else the first."""
+    answered = [i for i in pool if solutions is None or solution_paths(Path(solutions), i)]
+    if not answered:
+        raise InputError(
+            f"{solutions} has no file named after an instance; name each solution NAME.csv, "
+            "with the names that `aecheck instances` lists"
+        )
+    kinds = sorted({instance.kind for instance in answered})
+    if kind is None:
+        kind = usual if usual in kinds else kinds[0]
+        if len(kinds) > 1:
+            graded.notes.append(f"Graded the {kind} instances; --kind chooses others.")
+    chosen = [instance for instance in pool if instance.kind == kind]
+    if not chosen:
+        raise InputError(f"there is no {kind} instance; give --kind one of {', '.join(kinds)}")
+    return chosen
+
+
+def _as_medoids(
+    chosen: list[Instance], limit: float, jobs: int | None, scheduler: str | None, graded: Graded
+) -> list[Instance]:
+    check_medoids(chosen[0].kind, True)
+    tasks, proved = [(instance, limit) for instance in chosen], {}
+    with (
+        progress("Proving the medoid optima", len(tasks)) as advance,
+        closing(run_tasks(with_medoids, tasks, jobs, scheduler)) as finished,
+    ):
+        for place, instance in finished:
+            proved[place] = instance
+            advance()
+    graded.unproved += [old.name for place, old in enumerate(chosen) if proved[place] is None]
+    return [instance for place in sorted(proved) if (instance := proved[place])]

@@ -1,0 +1,125 @@
+"""`aecheck.hunt`: a small input on which a heuristic misses the optimum."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from aecheck.files.destination import check_destinations
+from aecheck.files.output import PathLike, write_json
+from aecheck.files.problem import code_size
+from aecheck.grading.exhaustion import count_inputs, exhaust
+from aecheck.grading.grader import check_medoids
+from aecheck.grading.heuristic import name_heuristic
+from aecheck.grading.hunting import Findings, Quarry, search
+from aecheck.grading.instance import check_kind, check_range
+from aecheck.grading.runner import check_timeout
+from aecheck.grading.scoring import allowance
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError, OutOfTime
+from aecheck.problems.fields import Json
+from aecheck.views.grade_hunt import hunt_text, pytest_case, whole_rows
+from aecheck.views.progress import progress
+
+MAX_SIDE = 200
+_USUAL_SIZE = {"boolean": (24, 12), "categorical": (20, 8), "gf2": (16, 8), "mixed": (16, 3)}
+_STEPS = 1000
+
+
+class Hunted:
+    """The case is the failing input, or else the worst one seen.
+
+    `verdict` is `refuted` (a failure), `proved` or `observed` (none up to the size), or `unknown`.
+    """
+
+    def __init__(self, quarry: Quarry, findings: Findings) -> None:
+        self._quarry, self._findings = quarry, findings
+        self._case = case = findings.failure or findings.worst
+        settled = "observed" if findings.randomised else "proved"
+        self.found = findings.failure is not None
+        self.verdict = "refuted" if self.found else settled if findings.complete else "unknown"
+        self.count = findings.tried
+        self.rows = whole_rows(case) if case else None
+        self.k = case.instance.size if case else None
+        self.optimum = case.optimum if case else None
+        self.distortion = case.distortion if case else None
+        self.test = pytest_case(quarry, case) if case and self.found else None
+
+    def to_json(self) -> Json:
+        """What `aecheck hunt --json` prints."""
+        case = self._case.to_json() if self._case else {}
+        return {
+            "heuristic": self._quarry.heuristic.name,
+            "kind": self._quarry.kind,
+            "verdict": self.verdict,
+            "count": self.count,
+            "rows": self.rows,
+            "k": self.k,
+            **{key: case.get(key) for key in ("optimum", "distortion", "gap", "error", "seed")},
+            "test": self.test,
+        }
+
+    def __repr__(self) -> str:
+        return hunt_text(self._quarry, self._findings)
+
+
+def hunt(
+    heuristic: Any = None,
+    *,
+    command: str | None = None,
+    kind: str | None = None,
+    max_gap: float = 0,
+    rows: int | None = None,
+    columns: int | None = None,
+    k: int | None = None,
+    p: int | None = None,
+    exhaustive: bool = False,
+    medoids: bool = False,
+    params: Mapping[str, Any] | None = None,
+    timeout: float = 20,
+    time_limit: float | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    output: PathLike | None = None,
+) -> Hunted:
+    """The options are those of `aecheck hunt`. `heuristic` may also be a function or estimator."""
+    check_kind(kind)
+    check_timeout(timeout)
+    check_range("--seed", seed, 0, 2**31 - 1)
+    named = name_heuristic(heuristic, command, params)
+    kind = kind or named.usual_kind
+    check_medoids(kind, medoids)
+    size = None if (k, p) == (None, None) else code_size(kind, k, p)
+    if exhaustive and None in (rows, columns, size):
+        raise InputError("--exhaustive needs --rows M, --columns N and -k K (for gf2, -p BITS)")
+    usual_rows, usual_columns = _USUAL_SIZE[kind]
+    rows = min(MAX_SIDE, max(usual_rows, 2 * (size or 0))) if rows is None else rows
+    columns = usual_columns if columns is None else columns
+    check_range("--rows", rows, 1, MAX_SIDE)
+    check_range("--columns", columns, 1, MAX_SIDE)
+    check_destinations({"-o": output}, [named.name.rpartition(":")[0]])
+    limit = allowance(max_gap, "--max-gap")
+    quarry = Quarry(named, kind, rows, columns, size, medoids, limit, seed, timeout)
+    seconds = (math.inf if exhaustive else 60) if time_limit is None else time_limit
+    findings = Findings()
+    with suppress(OutOfTime, KeyboardInterrupt):
+        if exhaustive:
+            _exhaust(quarry, findings, Budget(seconds, jobs))
+        else:
+            with progress("Hunting"):
+                search(quarry, findings, Budget(seconds))
+    case = findings.failure or (findings.worst if findings.complete else None)
+    if output is not None and case is not None:
+        write_json(output, case.instance.certificate)
+    return Hunted(quarry, findings)
+
+
+def _exhaust(quarry: Quarry, findings: Findings, budget: Budget) -> None:
+    total = count_inputs(quarry)
+    with progress("Trying every input", _STEPS) as step:
+
+        def advance(inputs: int) -> None:
+            for _ in range(round(_STEPS * inputs / total)):
+                step()
+
+        exhaust(quarry, findings, budget, advance)

@@ -1,0 +1,93 @@
+"""`aecheck grade`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.common import AsJson, Exit, Jobs, Scheduler, Seed, finish
+from aecheck.cli.grading import (
+    Bits,
+    Clusters,
+    Command,
+    Heuristic,
+    Kind,
+    Params,
+    ProofLimit,
+    Timeout,
+)
+from aecheck.cli.reading import Drop, Header, Medoids, Missing
+
+
+def command(
+    heuristic: Heuristic = None,
+    program: Command = None,
+    solutions: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Grade these files, one NAME.csv each.")
+    ] = None,
+    kind: Kind = None,
+    instances: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Use these in place of the library.")
+    ] = None,
+    data: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Use your own data, with -k or -p.")
+    ] = None,
+    k: Clusters = None,
+    p: Bits = None,
+    drop: Drop = None,
+    missing: Missing = None,
+    header: Header = None,
+    medoids: Medoids = False,
+    params: Params = None,
+    seeds: Annotated[int, typer.Option(metavar="N", help="Runs for each instance.")] = 1,
+    seed: Seed = 0,
+    timeout: Timeout = 20,
+    time_limit: ProofLimit = 60,
+    max_gap: Annotated[
+        float | None, typer.Option(metavar="FRACTION", help="Fail if any gap is larger.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Fail if the mean gap is above this file's.")
+    ] = None,
+    update: Annotated[bool, typer.Option("--update", help="Record the baseline.")] = False,
+    tolerance: Annotated[
+        float, typer.Option(metavar="T", help="How far the mean gap may rise.")
+    ] = 0,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Write every run, with a plot.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far a heuristic is from proved optima."""
+    from aecheck.api.grade import grade
+    from aecheck.grading.heuristic import parse_params
+
+    graded = grade(
+        heuristic,
+        command=program,
+        solutions=solutions,
+        kind=kind,
+        instances=instances,
+        data=data,
+        k=k,
+        p=p,
+        drop=drop,
+        missing=missing,
+        header=header,
+        medoids=medoids,
+        params=parse_params(params),
+        seeds=seeds,
+        seed=seed,
+        timeout=timeout,
+        time_limit=time_limit,
+        max_gap=max_gap,
+        baseline=baseline,
+        update=update,
+        tolerance=tolerance,
+        report=report,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    unsettled = Exit.ESTABLISHED if graded.passed else Exit.UNDECIDED
+    finish(as_json, graded.to_json(), graded.__repr__, Exit.REFUTED if graded.failed else unsettled)

@@ -1,0 +1,41 @@
+"""`aecheck instances`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.common import AsJson, Exit, Jobs, Scheduler, finish
+from aecheck.cli.grading import Kind
+from aecheck.views.text import counted
+
+
+def command(
+    kind: Kind = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Write each as NAME.csv and NAME.json.")
+    ] = None,
+    blind: Annotated[bool, typer.Option("--blind", help="Export no answers.")] = False,
+    rebuild: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Make and prove the library afresh, here.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """List or export the library of certified instances."""
+    from aecheck.api.instances import instances
+    from aecheck.views.grade_text import instances_text
+
+    found = instances(
+        kind=kind, export=export, blind=blind, rebuild=rebuild, jobs=jobs, scheduler=scheduler
+    )
+    listed = [instance.to_json() for instance in found]
+    for line in listed if blind else []:
+        del line["optimum"]
+
+    def text() -> str:
+        folder = export or rebuild
+        wrote = f"Wrote {counted(len(found), 'instance')} to {folder}."
+        return wrote if folder else instances_text(found)
+
+    finish(as_json, listed, text, Exit.ESTABLISHED)

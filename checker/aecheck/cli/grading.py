@@ -1,0 +1,39 @@
+"""The options that generate, instances, grade and hunt share."""
+
+from typing import Annotated
+
+import typer
+
+Heuristic = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="HEURISTIC",
+        help="module:name, file.py:name, or alternating, kmeans, medoids, hierarchical, "
+        "spanning-tree, affinity, vertical, horizontal, local-search.",
+    ),
+]
+Command = Annotated[
+    str | None,
+    typer.Option(
+        "--command",
+        metavar="'PROGRAM {data} {k}'",
+        help="A program that reads a CSV file and prints one label or centroid a line.",
+    ),
+]
+Kind = Annotated[
+    str | None, typer.Option("--kind", metavar="KIND", help="boolean, categorical, gf2 or mixed.")
+]
+Bits = Annotated[int | None, typer.Option("-p", metavar="BITS", help="The width of the code.")]
+Clusters = Annotated[
+    int | None, typer.Option("-k", metavar="CLUSTERS", help="The number of codes.")
+]
+Params = Annotated[
+    list[str] | None,
+    typer.Option("--param", metavar="NAME=VALUE", help="A keyword argument for the heuristic."),
+]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="A call that takes longer is an error.")
+]
+ProofLimit = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="The time for proving each optimum.")
+]

@@ -1,0 +1,125 @@
+"""What a test gets from the `certified` fixture."""
+
+import math
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aecheck.files.output import PathLike
+from aecheck.grading.folder import read_folder, read_library
+from aecheck.grading.grader import check_medoids, with_medoids
+from aecheck.grading.instance import Array, Instance, check_kind
+from aecheck.grading.scoring import BadOutput, allowance, gap_of, output_of, percent, score, short
+from aecheck.problems.errors import InputError
+
+_ROWS_SHOWN = 40
+
+
+class Certified:
+    """`data` is this test's own array. For gf2, `k` and `p` are both the width of the code."""
+
+    def __init__(self, instance: Instance, medoids: bool) -> None:
+        if medoids:
+            if (proved := with_medoids((instance, math.inf))) is None:
+                raise InputError(f"no medoid optimum can be proved for {instance.name}")
+            instance = proved
+        self._instance = instance
+        self.name, self.kind, self.family = instance.name, instance.kind, instance.family
+        self.data, self.k = instance.question.data, instance.question.k
+        self.optimum = instance.optimum
+        if self.kind == "gf2":
+            self.p = self.k
+
+    def gap(self, solution: Any) -> float:
+        """Of centroids, labels, a fitted estimator, or for gf2 (encoder, decoder)."""
+        __tracebackhide__ = True
+        return float(self._measure(solution)[1])
+
+    def assert_optimal(self, solution: Any) -> None:
+        __tracebackhide__ = True
+        self.assert_near_optimal(solution, 0)
+
+    def assert_near_optimal(self, solution: Any, max_gap: float = 0) -> None:
+        __tracebackhide__ = True
+        scored, gap = self._measure(solution)
+        if gap <= (limit := allowance(max_gap, "max_gap")):
+            return
+        best = self._instance.certificate["solution"]
+        if self.kind in ("boolean", "categorical"):
+            best = {"centroids": self._instance.problem.centroids(best)}
+        lines = [
+            f"{self.name}: distortion {short(scored.distortion)}, optimum {short(self.optimum)}, "
+            f"gap {percent(gap)} (allowed: {percent(limit)})",
+            self._data_text(),
+            *(_table(f"your {key}", rows) for key, rows in scored.solution.items()),
+            *(_table(f"optimal {key}", np.array(best[key], object)) for key in scored.solution),
+        ]
+        raise AssertionError("\n".join(lines))
+
+    def _measure(self, solution: Any) -> tuple[Any, Any]:
+        __tracebackhide__ = True
+        question = self._instance.question
+        try:
+            if not np.array_equal(self.data, question.data):
+                raise BadOutput("the heuristic changed its input; work on a copy")
+            scored = score(question, output_of(solution, self.kind))
+        except BadOutput as reason:
+            raise AssertionError(f"{self.name}: {reason}\n{self._data_text()}") from None
+        return scored, gap_of(question, scored.distortion, self.optimum)
+
+    def _data_text(self) -> str:
+        size = f"{'p' if self.kind == 'gf2' else 'k'} = {self.k}"
+        return _table(f"data ({size})", self._instance.question.rows)
+
+    def __repr__(self) -> str:
+        return f"<certified {self.name}>"
+
+
+def select(
+    root: Path,
+    /,
+    kind: str = "boolean",
+    *,
+    family: str | Collection[str] | None = None,
+    max_rows: int | None = None,
+    max_columns: int | None = None,
+    max_k: int | None = None,
+    instances: PathLike | None = None,
+    medoids: bool = False,
+) -> list[tuple[Instance, bool]]:
+    """The marker's arguments. A relative `instances` folder starts at pytest's root."""
+    check_kind(kind)
+    check_medoids(kind, medoids)
+    pool = [i for i in _read(None if instances is None else root / instances) if i.kind == kind]
+    known = {instance.family for instance in pool}
+    families = known if family is None else {family} if isinstance(family, str) else set(family)
+    limits = [math.inf if most is None else most for most in (max_rows, max_columns, max_k)]
+    chosen = [
+        (instance, medoids)
+        for instance in pool
+        if instance.family in families
+        and all(n <= most for n, most in zip((*instance.shape, instance.size), limits, strict=True))
+    ]
+    if not chosen or families - known:  # pytest would skip the test, which looks like a pass
+        raise InputError(
+            f"no {kind} instance fits; raise the limits, or choose among the families "
+            f"{', '.join(sorted(known)) or '(none)'}"
+        )
+    return chosen
+
+
+@cache
+def _read(folder: Path | None) -> list[Instance]:
+    return read_library() if folder is None else read_folder(folder)
+
+
+def _table(title: str, rows: Array) -> str:
+    lines = [
+        " ".join(cell if isinstance(cell, str) else short(cell) for cell in row)
+        for row in rows[:_ROWS_SHOWN].tolist()
+    ]
+    more = [f"and {len(rows) - _ROWS_SHOWN:,} more rows"] if len(rows) > _ROWS_SHOWN else []
+    return "\n  ".join([f"{title}:", *lines, *more])

@@ -1,0 +1,138 @@
+"""Running a heuristic over instances, here or on a cluster."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from aecheck.grading.baseline import Comparison
+from aecheck.grading.calling import Attempt
+from aecheck.grading.heuristic import Heuristic
+from aecheck.grading.instance import Instance, Question, prove_instance
+from aecheck.grading.results import Result, Summary, judge
+from aecheck.grading.runner import Runner
+from aecheck.grading.scoring import BadOutput, Gap
+from aecheck.grading.solution_files import SUFFIXES, read_solution
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError
+from aecheck.runtime.executor import run_tasks
+
+# Starting a child costs as much as many runs do.
+_RUNS_PER_CHILD = 32
+
+
+@dataclass
+class Grades:
+    """`unproved` names the instances that were left out for want of a proved optimum."""
+
+    heuristic: str
+    results: list[Result] = field(default_factory=list)
+    max_gap: Gap | None = None
+    baseline: Comparison | None = None
+    unproved: list[str] = field(default_factory=list)
+    interrupted: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> Summary:
+        return Summary.of(self.results)
+
+    @property
+    def families(self) -> dict[str, Summary]:
+        names = sorted({result.instance.family for result in self.results})
+        return {n: Summary.of([r for r in self.results if r.instance.family == n]) for n in names}
+
+    @property
+    def too_far(self) -> list[Result]:
+        limit = self.max_gap
+        return [] if limit is None else [r for r in self.results if r.exceeds(limit)]
+
+    @property
+    def failed(self) -> bool:
+        regressed = self.baseline is not None and self.baseline.regressed
+        return bool(self.summary.errors or self.too_far or regressed)
+
+    @property
+    def passed(self) -> bool:
+        return not (self.failed or self.unproved or self.interrupted)
+
+    def misses(self) -> list[Result]:
+        """The runs above the optimum, worst first."""
+        above = [result for result in self.results if result.exceeds(Fraction(0))]
+        return sorted(above, key=lambda result: -(result.gap or 0))
+
+
+@dataclass(frozen=True)
+class _Share:
+    heuristic: Heuristic
+    timeout: float
+    runs: list[tuple[Question, int]]
+
+    def attempts(self, budget: Budget) -> Generator[Attempt, None, None]:
+        with Runner(self.heuristic, self.runs[0][0].kind, self.timeout, budget) as runner:
+            for question, seed in self.runs:
+                yield runner.run(question, seed)
+
+
+def _run_share(share: _Share) -> list[Attempt]:
+    return list(share.attempts(Budget()))
+
+
+def run_heuristic(
+    heuristic: Heuristic,
+    runs: Sequence[tuple[Instance, int]],
+    timeout: float,
+    jobs: int,
+    scheduler: str | None,
+    record: Callable[[int, Result], None],
+) -> None:
+    """`record` gets each run's place and result as it finishes. All runs are of one kind."""
+    count = -(-len(runs) // _RUNS_PER_CHILD)
+    count = count if scheduler else min(count, jobs)
+    questions = [(instance.question, seed) for instance, seed in runs]
+    shares = [_Share(heuristic, timeout, questions[first::count]) for first in range(count)]
+
+    def keep(first: int, attempts: Iterator[Attempt]) -> None:
+        for place, attempt in zip(range(first, len(runs), count), attempts, strict=True):
+            record(place, judge(*runs[place], attempt))
+
+    def run_here(first: int, budget: Budget) -> None:
+        with closing(shares[first].attempts(budget)) as attempts:
+            keep(first, attempts)
+
+    if scheduler is None:
+        Budget(jobs=jobs).map(run_here, range(count))
+        return
+    with closing(run_tasks(_run_share, shares, jobs, scheduler)) as finished:
+        for first, attempts in finished:
+            keep(first, iter(attempts))
+
+
+def solution_paths(folder: Path, instance: Instance) -> list[Path]:
+    return [path for end in SUFFIXES if (path := folder / f"{instance.name}{end}").is_file()]
+
+
+def grade_file(folder: Path, instance: Instance) -> Result:
+    paths = solution_paths(folder, instance)
+    try:
+        if len(paths) != 1:
+            raise BadOutput(f"found {len(paths)} solution files; give one, as {instance.name}.csv")
+        attempt = Attempt(read_solution(paths[0], instance.question), None)
+    except BadOutput as reason:
+        attempt = Attempt(None, str(reason))
+    return judge(instance, 0, attempt)
+
+
+def with_medoids(task: tuple[Instance, float]) -> Instance | None:
+    """The same data, with the proved optimum for centroids that are rows."""
+    instance, time_limit = task
+    if instance.question.medoids:
+        return instance
+    problem = replace(instance.problem, medoids=True)
+    return prove_instance(problem, instance.name, {"family": instance.family}, Budget(time_limit))
+
+
+def check_medoids(kind: str, medoids: bool) -> None:
+    if medoids and kind not in ("boolean", "categorical"):
+        raise InputError("--medoids needs --kind boolean or --kind categorical")

@@ -1,0 +1,53 @@
+"""A solution written as a file: by a command, or by someone who was sent blind instances."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from aecheck.files.model import read_npz
+from aecheck.files.solutions import read_labels
+from aecheck.files.table import read_table
+from aecheck.files.table_grid import CellType
+from aecheck.grading.instance import Array, Question
+from aecheck.grading.scoring import BadOutput, Output, output_of
+from aecheck.problems.errors import InputError
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz")
+
+
+def read_solution(path: Path, question: Question) -> Output:
+    """One label or centroid a line. For gf2, the encoder's rows and then the decoder's columns."""
+    try:
+        return output_of(_read(path, question), question.kind)
+    except InputError as error:
+        raise BadOutput(str(error)) from None
+
+
+def _read(path: Path, question: Question) -> object:
+    rows, columns = question.rows.shape
+    if path.suffix == ".npz":
+        arrays = read_npz(path)
+        if question.kind != "gf2" or set(arrays) != {"encoder", "decoder"}:
+            raise BadOutput(f"{path.name}: a .npz file is for gf2, and holds encoder and decoder")
+        return arrays["encoder"], arrays["decoder"]
+    if question.kind == "gf2":
+        lines = _table(path, "bits")
+        return lines[: len(lines) // 2], lines[len(lines) // 2 :].T
+    readings: list[CellType] = ["bits", "reals"] if question.kind == "boolean" else ["reals"]
+    for cells in readings:
+        with suppress(InputError):
+            table = _table(path, cells)
+            if table.shape[1] == columns and table.shape != (rows, 1):
+                return table
+    try:
+        return read_labels(path, rows)
+    except InputError as error:
+        raise BadOutput(f"{error}, or one centroid of {columns} numbers a line") from None
+
+
+def _table(path: Path, cells: CellType) -> Array:
+    try:
+        return np.array(read_table(path, cells).rows, float)
+    except OverflowError:
+        raise BadOutput(f"{path.name} has a number too large for a float") from None
