@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aecheck.problems.budget import Budget
+from aecheck.problems.compiled import compiled
 from aecheck.problems.cost_table import Cells, Ints, number_distinct_rows
 from aecheck.problems.gf2 import GF2Problem
 
@@ -76,16 +77,21 @@ class Parities:
         # A Walsh-Hadamard transform. Every cell is a signed sum of weights, so it cannot overflow.
         for bit in range(self.rank):
             budget.check()
-            low, high = table.reshape(-1, 2, len(ones) << bit).swapaxes(0, 1)
-            difference = low - high
-            low += high
-            high[:] = difference
+            _butterfly(table.reshape(-1, 2, len(ones) << bit))
         # Half of (entry 0 - entry b) is the signed weight of the rows where parity b is odd.
         # Both entries are even or both odd, so they can be halved first.
         table >>= 1
         np.subtract(table[0].copy(), table, out=table)
         table += ones.astype(table.dtype)
         return table
+
+
+@compiled
+def _butterfly(blocks: Table) -> None:
+    for block in range(len(blocks)):
+        for i in range(blocks.shape[2]):
+            low, high = blocks[block, 0, i], blocks[block, 1, i]
+            blocks[block, 0, i], blocks[block, 1, i] = low + high, low - high
 
 
 def budget_for(table: Table, budget: Budget) -> Budget:

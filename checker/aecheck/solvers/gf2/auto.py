@@ -64,8 +64,9 @@ def _stages(table: Table, dimension: int, seed: int, budget: Budget) -> Iterator
     yield first, 0, TRIVIAL_PROOF
     found = [first, *islice(optima, _FIRST_STARTS - 1)]
     prover = _Prover(table, dimension, ascend(table, dimension, budget), found, budget)
-    yield prover.stage()
-    yield from prover.close_gap(min(_FIRST_TRY_SECONDS, budget.remaining / 8))
+    yield from prover.news()
+    first_try = _FIRST_TRY_SECONDS * max(1, table.size / 2**24)
+    yield from prover.close_gap(min(first_try, budget.remaining / 8))
 
     # A hard case. Get something worth returning before the long attempt.
     spell = budget.part(min(_EARLY_BOUND_SECONDS, budget.remaining / 16))
@@ -73,7 +74,7 @@ def _stages(table: Table, dimension: int, seed: int, budget: Budget) -> Iterator
         found.append(subspace)
         if spell.remaining == 0:
             break
-    yield prover.stage()
+    yield from prover.news()
     yield from prover.climb(budget.part(min(_EARLY_BOUND_SECONDS, budget.remaining / 16)))
     yield from prover.close_gap(budget.remaining * _SEARCH_SHARE)
     yield from prover.climb(budget)
@@ -88,6 +89,7 @@ class _Prover:
     budget: Budget
     _bound: int = field(init=False)
     _multipliers: Table = field(init=False)
+    _given: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         self._multipliers = self.ascended
@@ -97,9 +99,12 @@ class _Prover:
     def _best(self) -> Subspace:
         return min(self.found, key=lambda subspace: (subspace.cost, subspace.basis))
 
-    def stage(self) -> Stage:
-        proof = {"method": "cosets", "multipliers": self._multipliers.tolist()}
-        return self._best, self._bound, proof
+    def news(self) -> Iterator[Stage]:
+        """The present stage, unless it was given before: each one is checked in full."""
+        if (self._best.cost, self._bound) != self._given:
+            self._given = self._best.cost, self._bound
+            proof = {"method": "cosets", "multipliers": self._multipliers.tolist()}
+            yield self._best, self._bound, proof
 
     def close_gap(self, seconds: float) -> Iterator[Stage]:
         yield from self._attempt(self._best.cost, self.budget.part(seconds))
@@ -116,11 +121,12 @@ class _Prover:
                 step += step // 2 + 1
 
     def _attempt(self, target: int, budget: Budget) -> Iterator[Stage]:
-        before = self._best.cost, self._bound
         with suppress(OutOfTime):
-            root = cheapest_root(self.table, self.dimension, self.ascended, target, budget)
-            explore(self.table, root, target, self.found, budget)
-            self._bound, self._multipliers = min(target, self._best.cost), root.multipliers
-            del root
-        if (self._best.cost, self._bound) != before:
-            yield self.stage()
+            self._prove(target, budget)
+        yield from self.news()
+
+    def _prove(self, target: int, budget: Budget) -> None:
+        budget.check()
+        root = cheapest_root(self.table, self.dimension, self.ascended, target, budget)
+        explore(self.table, root, target, self.found, budget)
+        self._bound, self._multipliers = min(target, self._best.cost), root.multipliers

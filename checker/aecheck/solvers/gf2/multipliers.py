@@ -5,6 +5,7 @@ import numpy as np
 from aecheck.problems.budget import Budget
 from aecheck.problems.gf2_parities import Table
 from aecheck.solvers.gf2.branching import Branch, coset_gains
+from aecheck.solvers.gf2.subspaces import favourite_parities
 
 _ROUNDS, _STEPS_PER_ROUND, _SHORTLIST = 6, 16, 256
 _MIXES = (0.0, 0.15, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -15,10 +16,10 @@ _SMALL_WORK_PER_PARITY, _SMALL_WORK = 30, 10**5
 def ascend(table: Table, dimension: int, budget: Budget) -> Table:
     """Subgradient steps on the root's bound. Between full passes they see only a shortlist."""
     useful = min(2**dimension - 1, table.shape[1])
-    floors, ceilings = table.min(axis=0), table[0]
+    listed = favourite_parities(table)
+    floors, ceilings = table[listed, np.arange(len(listed))], table[0]
     point, stride = floors + 0.7 * (ceilings - floors), 0.1 * float((ceilings - floors).mean())
     best: Table = floors
-    listed = table.argmin(axis=0)
     for _ in range(_ROUNDS):
         budget.check()
         gains = coset_gains(table, point.round().astype(table.dtype))
@@ -44,6 +45,7 @@ def cheapest_root(
     """The best bound seldom gives the smallest tree, so try points from there up to `table[0]`."""
     best, least, rises = ascended, np.inf, 0
     for mix in _MIXES:
+        budget.check()
         multipliers = (ascended + mix * (table[0] - ascended)).round().astype(table.dtype)
         root = Branch.root(table, dimension, multipliers)
         work = root.guess_work(target, np.random.default_rng(0), budget)

@@ -34,6 +34,7 @@ def local_optima(
 ) -> Iterator[Subspace]:
     """Without end. The first is grown greedily, the others from a few random parities."""
     basis: list[int] = []
+    favourites = favourite_parities(table)
     while True:
         while len(basis) < dimension:
             basis.append(_best_addition(table, basis, budget)[1])
@@ -47,9 +48,19 @@ def local_optima(
             basis.append(parity)
             cost, stalls = new_cost, 0 if new_cost < cost else stalls + 1
         yield Subspace(cost, tuple(basis))
-        favourites = table.argmin(axis=0)
         drawn = chance.choice(favourites, dimension) ^ chance.choice(favourites, dimension)
         basis = _echelon(drawn.tolist())[: max(1, dimension - 1)]
+
+
+@compiled
+def favourite_parities(table: Table) -> Ints:
+    """`table.argmin(axis=0)`, without the copy that NumPy makes."""
+    best, least = np.zeros(table.shape[1], np.int64), table[0].copy()
+    for parity in range(len(table)):
+        for i in range(len(least)):
+            if table[parity, i] < least[i]:
+                best[i], least[i] = parity, table[parity, i]
+    return best
 
 
 def _span(basis: Sequence[int]) -> Ints:
