@@ -11,7 +11,7 @@ from aecheck.problems.fields import Exact, Json, exact_to_json
 from aecheck.runtime.worker import Worker, WorkerDied
 from aecheck.solvers.certify import ENGINES, Certified, certify
 
-# Of the time that the engines before them have left. Most heuristics need far less.
+# The heuristics go first, because an engine that cannot finish uses all the time that it gets.
 _HEURISTICS_SHARE = 0.5
 
 
@@ -100,9 +100,9 @@ class CrossCheck:
     def _run_heuristics(self, budget: Budget, seed: int) -> None:
         names = [name for name, builtin in BUILTINS.items() if self._problem.kind in builtin.kinds]
         with Worker() as worker:
-            for place, name in enumerate(names):
-                # Twice an even share: the few that import or compile something need it.
-                share = budget.part(2 * budget.remaining / (len(names) - place + 1))
+            for name in names:
+                # Not an even share: most are instant, and a few import or compile for seconds.
+                share = budget.part(budget.remaining / (1 if name == names[-1] else 2))
                 try:
                     distortion = worker.call(share, heuristic_distortion, name, self._problem, seed)
                     self._add(Trial(name, "heuristic", "feasible", share.elapsed, distortion))
