@@ -14,7 +14,8 @@ _MAX_PASSES = 200
 
 def spread_centres(places: Floats, weights: Floats, k: int, chance: np.random.Generator) -> Floats:
     """k-means++: each centre is a point, drawn in proportion to what it pays so far."""
-    chosen, paid = [], weights
+    chosen: list[int] = []
+    paid = weights
     while len(chosen) < k and paid.sum() > 0:
         chosen.append(chance.choice(len(places), p=paid / paid.sum()))
         fresh = weights * ((places - places[chosen[-1]]) ** 2).sum(axis=1)

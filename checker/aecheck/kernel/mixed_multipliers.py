@@ -6,6 +6,7 @@ partition below the target uses only *survivors*: clusters whose r is less than 
 """
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 
 from aecheck.kernel.mixed_boxes import cheap_clusters
@@ -31,16 +32,35 @@ def check_multipliers(
     multipliers = [as_exact(value, "a multiplier") / points.unit for value in listed]
     charge = as_exact(proof["charge"], "proof.charge") / points.unit
     require(min(*multipliers, charge) >= 0, "the multipliers and the charge may not be negative")
-    slack = max(Fraction(0), target - sum(multipliers) + k * charge)
+    base = sum(multipliers) - k * charge
+    slack = max(Fraction(0), target - base)
     survivors = {}
     for members, reduced in cheap_clusters(points, multipliers, charge, slack, budget):
         require(reduced >= 0, "some cluster gains more from the multipliers than the charge")
         survivors[members] = reduced
         require(len(survivors) <= MAX_SURVIVORS, f"over {MAX_SURVIVORS} clusters survive")
+    if not survivors or not _has_room(points, survivors, base, target, budget):
+        return
     require(
-        not (survivors and _can_cover(survivors, len(points), k, charge, slack, budget)),
+        not _can_cover(survivors, len(points), k, charge, slack, budget),
         "some partition costs less than the lower bound",
     )
+
+
+def _has_room(
+    points: Points, clusters: Iterable[int], base: Fraction, target: Fraction, budget: Budget
+) -> bool:
+    """A cluster's cost is a whole number over its weight. Can a sum of such lie in [base, target)?
+
+    If not, the search is spared, and with it the many partitions that tie on regular data.
+    """
+    common, weights = 1, points.weights.tolist()
+    for members in clusters:
+        budget.check()
+        common = math.lcm(common, sum(w for t, w in enumerate(weights) if members >> t & 1))
+        if math.ceil(base * common) < target * common:
+            return True
+    return False
 
 
 def _can_cover(

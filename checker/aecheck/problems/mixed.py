@@ -163,7 +163,13 @@ def _spell(rows: Sequence[Row]) -> list[list[int | str]]:
 
 def _read_rows(value: object, what: str, width: int | None = None) -> tuple[Row, ...]:
     a_row, a_cell = f"a row of {what}", f"a cell of {what}"
-    return tuple(
-        tuple(as_exact(cell, a_cell) for cell in as_list(row, a_row, width))
-        for row in as_list(value, what)
-    )
+    known: dict[str, Exact] = {}  # parsing is slow, and measurements repeat
+
+    def read(cell: object) -> Exact:
+        if not isinstance(cell, str):
+            return as_exact(cell, a_cell)
+        if cell not in known:
+            known[cell] = as_exact(cell, a_cell)
+        return known[cell]
+
+    return tuple(tuple(map(read, as_list(row, a_row, width))) for row in as_list(value, what))

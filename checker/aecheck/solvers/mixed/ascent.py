@@ -119,7 +119,7 @@ class Ascent:
             if turn >= rounds - 50:
                 master.add(clusters, 3)
             shortfall = max(self.in_floats(best.cost) - height, 0.0)
-            step = pace * shortfall / max(direction @ direction, 1e-9)
+            step = pace * shortfall / max(float(direction @ direction), 1e-9)
             prices = np.maximum(centre + step * direction, 0)
         return np.asarray(centre)
 

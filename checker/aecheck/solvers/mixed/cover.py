@@ -18,17 +18,21 @@ def cheapest_cover(
     reduced: Floats,
     room: float,
     k: int,
-    ceiling: Fraction,
+    costs_between: tuple[Fraction, Fraction],
     budget: Budget,
 ) -> tuple[list[Flags] | None, int]:
-    """The best partition below `ceiling` with reduced costs within `room`, and the work done."""
+    """The best partition with reduced costs within `room`, if any, and the work done.
+
+    No partition costs less than the first of `costs_between`; it must cost less than the second.
+    """
+    floor, ceiling = costs_between
     packed = np.packbits(clusters, axis=1)
     costs: dict[int, Fraction] = {}
     cheapest: dict[tuple[bytes, int], Fraction] = {}
     winner, work = None, 0
     start: tuple[int, ...] = ()
     stack = [(start, np.zeros(len(points), np.bool_), Fraction(0), room, np.argsort(-reduced))]
-    while stack:
+    while stack and floor < ceiling:
         budget.check()
         chosen, covered, paid, room, usable = stack.pop()
         if covered.all():

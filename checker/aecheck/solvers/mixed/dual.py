@@ -16,20 +16,21 @@ from aecheck.solvers.answer import Answer
 from aecheck.solvers.mixed.ascent import Ascent, Prices
 from aecheck.solvers.mixed.cover import cheapest_cover
 from aecheck.solvers.mixed.groups import power_of_two_near
-from aecheck.solvers.mixed.incumbent import Incumbent
+from aecheck.solvers.mixed.incumbent import Incumbent, answers
 from aecheck.solvers.mixed.pricing import clusters_above
 
-RESTARTS = 1000
 _MAX_COLUMNS = 32
 _MAX_SPREAD = 10**22  # squared span over cost per point; past it floats cannot see the clusters
 _KERNEL_SECONDS_PER_WORK = 1e-6
 
 
 def search(problem: MixedProblem, budget: Budget, seed: int) -> Iterator[Answer]:
-    best = Incumbent(problem, seed, budget)
-    yield best.answer()
-    best.restart(RESTARTS, budget.part(0.2 * budget.remaining))
-    yield best.answer()
+    return answers(problem, budget, seed, _improve)
+
+
+def _improve(best: Incumbent, budget: Budget) -> Iterator[None]:
+    best.restart(budget.part(0.2 * budget.remaining))
+    yield
     if is_within_reach(best):
         yield from prove_by_multipliers(best, budget)
 
@@ -43,26 +44,29 @@ def is_within_reach(best: Incumbent) -> bool:
     )
 
 
-def prove_by_multipliers(best: Incumbent, budget: Budget) -> Iterator[Answer]:
+def prove_by_multipliers(best: Incumbent, budget: Budget) -> Iterator[None]:
+    """Pauses whenever `best` is worth checking."""
     ascent = Ascent(best)
     with suppress(OutOfTime):
         ascent.run(budget.part(0.7 * budget.remaining))
-    yield best.answer()
+    yield
     if ascent.proved is None:
         return
     closing = _Closing(best, ascent, ascent.proved)
+    shares = [Fraction(1, 16), Fraction(1, 4), Fraction(1, 2), Fraction(1)]
     if closing.is_nearly_closed():
+        shares = [Fraction(1)]
         with suppress(OutOfTime):
             closing.raise_bound(Fraction(1), budget.part(0.1 * budget.remaining), budget)
     if not best.is_optimal:
         best.prove(closing.base, closing.proof)
-    yield best.answer()
+    yield
     # Survivors multiply quickly with the slack, so the gap is closed in growing shares.
     with suppress(OutOfTime):
-        for share in (Fraction(1, 16), Fraction(1, 4), Fraction(1, 2), Fraction(1)):
-            if not closing.raise_bound(share, budget.part(0.3 * budget.remaining), budget):
+        for share in shares:
+            if not closing.raise_bound(share, budget.part(0.5 * budget.remaining), budget):
                 break
-    yield best.answer()
+    yield
 
 
 class _Closing:
@@ -100,15 +104,21 @@ class _Closing:
         )
         if listing is None:
             return False
-        reduced = np.empty(len(listing.clusters))
+        reduced, denominator = np.empty(len(listing.clusters)), 1
         for c, members in enumerate(listing.clusters):
             trial.check()
             mean = weights[members] @ places[members] / weights[members].sum()
             cost = (weights[members] @ (places[members] - mean) ** 2).sum()
             # Never above the exact value, which has the error added to the charge.
             reduced[c] = max(0.0, cost - prices.values[members].sum() + prices.charge)
+            if denominator * (target - self.base) < 1:
+                denominator = math.lcm(denominator, best.points.weights[members].sum())
+        # Partitions of these clusters cost whole multiples of 1 / denominator.
+        floor = Fraction(math.ceil(self.base * denominator), denominator)
+        if denominator * (target - self.base) >= 1:
+            floor = self.base
         winner, work = cheapest_cover(
-            best.points, listing.clusters, reduced, room, best.k, target, trial
+            best.points, listing.clusters, reduced, room, best.k, (floor, target), trial
         )
         if winner is not None:
             best.offer_clusters(winner)

@@ -1,6 +1,6 @@
 """The best solution and the best bound so far, both exact, and a float copy of the points."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +13,7 @@ from aecheck.problems.fields import Json
 from aecheck.problems.mixed import MixedProblem
 from aecheck.solvers.answer import TRIVIAL_PROOF, Answer
 
+RESTARTS = 1000
 _MAX_WORK = 10**9
 _MAX_WRITTEN = 10**3900  # a certificate's numbers have at most 4000 digits
 
@@ -31,7 +32,7 @@ class Incumbent:
         span, heaviest = points.places.max() or 1, points.weights.max()
         self.places = (points.places / span).astype(float)
         self.weights = np.maximum((points.weights / heaviest).astype(float), 1e-100)
-        self.float_unit = span * span * heaviest
+        self.float_unit: int = span * span * heaviest
         self.bound, self.proof = Fraction(0), TRIVIAL_PROOF
         self.labels = np.arange(len(points))
         if self.k < len(points):
@@ -49,8 +50,8 @@ class Incumbent:
     def is_optimal(self) -> bool:
         return self.bound == self.cost
 
-    def restart(self, restarts: int, budget: Budget) -> None:
-        self.offer(best_of_restarts(self.places, self.weights, self.k, restarts, self.seed, budget))
+    def restart(self, budget: Budget) -> None:
+        self.offer(best_of_restarts(self.places, self.weights, self.k, RESTARTS, self.seed, budget))
 
     def offer(self, labels: Labels) -> None:
         if np.array_equal(labels, self.labels):
@@ -83,6 +84,26 @@ class Incumbent:
     def _can_write(self, cost: Fraction) -> bool:
         distortion = self.points.in_user_units(cost)
         return max(distortion.numerator, distortion.denominator) < _MAX_WRITTEN
+
+
+def answers(
+    problem: MixedProblem,
+    budget: Budget,
+    seed: int,
+    improve: Callable[[Incumbent, Budget], Iterator[None]],
+) -> Iterator[Answer]:
+    """A first answer, and another whenever `improve` pauses with something better."""
+    best = Incumbent(problem, seed, budget)
+    offered, start = (best.cost, best.bound), budget.elapsed
+    yield best.answer()
+    # Any later check takes at least as long as that one did, so the work stops early enough.
+    working = budget.part(max(0.0, budget.remaining - 1.5 * (budget.elapsed - start)))
+    working.check()
+    for _ in improve(best, working):
+        if offered != (best.cost, best.bound):
+            offered = best.cost, best.bound
+            yield best.answer()
+        working.check()
 
 
 def members_of(mask: int) -> list[int]:

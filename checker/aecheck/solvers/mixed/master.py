@@ -32,7 +32,7 @@ class Master:
         self._places, self._weights, self._count = places, weights, len(places)
         self._clusters: list[Flags] = []
         self._known: set[bytes] = set()
-        self._lp = lp = highspy.Highs()  # type: ignore[no-untyped-call]
+        self._lp = lp = highspy.Highs()
         lp.setOptionValue("output_flag", False)
         lp.setOptionValue("presolve", "off")
         lp.setOptionValue("simplex_strategy", 4)  # primal: new columns keep the basis feasible

@@ -33,7 +33,7 @@ def _fill(single: Ints, fewer: Ints, more: Ints, sets: Ints) -> None:
 def _close_rests(single: Ints, fewer: Ints, members: int, most: int, wanted: int) -> list[int]:
     """Ways to take out the lowest member's cluster for a rounded total of at most `most`."""
     others = members & (members - 1)
-    rests = []
+    rests: list[int] = []
     rest = others
     while rest and len(rests) < wanted:
         if single[members ^ rest] + fewer[rest] <= most:
