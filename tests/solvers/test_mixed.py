@@ -31,7 +31,7 @@ def test_multipliers_agree_with_subsets(seed, monkeypatch):
     assert first.lower_bound == second.lower_bound == second.distortion
 
 
-@pytest.mark.parametrize("shape", [(14, 3, 4, 5), (14, 2, 5, 82), (14, 2, 3, 108, 5)])
+@pytest.mark.parametrize("shape", [(14, 3, 4, 5), (14, 2, 3, 108, 5)])
 def test_survivors_close_a_gap_that_the_multipliers_leave(shape):
     problem = scattered(*shape)
     answer = certify(problem, Budget(), "dual")

@@ -37,7 +37,7 @@ def _improve(best: Incumbent, budget: Budget) -> Iterator[None]:
 
 def is_within_reach(best: Incumbent) -> bool:
     count, width = best.places.shape
-    return (
+    return bool(
         count <= MAX_POINTS
         and width <= _MAX_COLUMNS
         and best.float_unit * count < _MAX_SPREAD * best.cost
