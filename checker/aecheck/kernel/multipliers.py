@@ -15,7 +15,7 @@ from aecheck.kernel.survivors import Listing, by_columns, by_rows
 from aecheck.kernel.symmetry import Centroid, Symmetry, orbit
 from aecheck.problems.budget import Budget
 from aecheck.problems.compiled import compiled
-from aecheck.problems.cost_table import Cells, Ints, Median, narrowest
+from aecheck.problems.cost_table import Cells, Ints, Median, narrowest, row_keys
 from aecheck.problems.errors import Rejected
 from aecheck.problems.fields import Json, as_int, as_ints, as_list, as_object, require
 
@@ -133,11 +133,14 @@ class _Tree:
         self.sizes: list[int] = np.diff(self.table.starts).tolist()
         self.good = (target - 1) * listing.scale
         self.costs = np.empty((len(survivors), self.table.clients), listing.costs.dtype)
-        step = 1 + 2**27 // (self.table.clients * self.table.columns)
-        for first in range(0, len(survivors), step):
+        step = 1 + 2**25 // (self.table.clients * self.table.columns)
+
+        def fill(first: int, budget: Budget) -> None:
             budget.check()
             self.costs[first : first + step] = self._costs_at(survivors[first : first + step])
-        self.place_of = {centroid.tobytes(): place for place, centroid in enumerate(survivors)}
+
+        budget.map(fill, range(0, len(survivors), step))
+        self.place_of = dict(zip(row_keys(survivors), range(len(survivors)), strict=True))
 
     def _costs_at(self, centroids: Cells) -> NDArray[Any]:
         return _scaled_costs(self.listing.costs, self.table.starts, centroids)

@@ -94,16 +94,20 @@ def narrowest(largest: int, at_least: type[np.signedinteger[Any]] = np.int32) ->
     return np.promote_types(np.min_scalar_type(-largest - 1), at_least)
 
 
+def row_keys(rows: Cells) -> list[bytes]:
+    """Each row's `tobytes()`, in one pass."""
+    packed = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}")
+    return list(packed.ravel().tolist())
+
+
 def distinct_rows(rows: Cells) -> Cells:
     return rows[number_distinct_rows(rows)[0]]
 
 
 def number_distinct_rows(rows: Cells) -> tuple[Ints, Ints]:
     """Each distinct row's first place, in order, and for every row which of them it equals."""
-    packed = np.ascontiguousarray(rows)
     numbers: dict[bytes, int] = {}
-    keys = packed.view(f"V{packed.itemsize * packed.shape[1]}").ravel()
-    of_row = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int64)
+    of_row = np.array([numbers.setdefault(key, len(numbers)) for key in row_keys(rows)], np.int64)
     return np.unique(of_row, return_index=True)[1], of_row
 
 

@@ -31,7 +31,7 @@ def _improve(best: Incumbent, budget: Budget, seed: int) -> Iterator[Progress]:
     elif median.k == 1:
         yield Progress(best.centroids, best.cost, best.cost, {"method": "majority"})
     elif table.clients <= MAX_CLIENTS:
-        if table.clients > _FEW_CLIENTS and median.k > 2 and len(table.costs) < _MANY_LINES:
+        if table.clients > _FEW_CLIENTS and len(table.costs) < _MANY_LINES:
             yield from MultiplierEngine(best, budget, seed).run(_VISITS_BEFORE_SUBSETS)
         yield solve_by_subsets(median, budget)
     else:

@@ -104,7 +104,7 @@ class MultiplierEngine:
             self._speed /= 2
             budget.check()
             return
-        pool = Pool(self._scaled, found)
+        pool = Pool(self._scaled, found, budget)
         seconds = budget.elapsed - started
         if plan.work > 2 * _FIRST_ALLOWANCE:
             self._speed = plan.work / seconds

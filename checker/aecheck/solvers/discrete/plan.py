@@ -70,7 +70,9 @@ class Planner:
                 for search in self._searches
             ]
             cheapest = min(plans, key=lambda plan: plan.work, default=None)
-            if cheapest and (cheapest.work < 4 * SLIGHT_WORK or not self._untried_likenesses):
+            # Grouping columns takes time too, the more the wider the data.
+            enough = SLIGHT_WORK * len(self._scaled.costs) / 100
+            if cheapest and (cheapest.work < enough or not self._untried_likenesses):
                 return cheapest
             self._searches.append(ColumnSearch(self._scaled, self._untried_likenesses.pop(0)))
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aecheck.problems.budget import Budget
 from aecheck.problems.compiled import compiled
 from aecheck.problems.cost_table import Cells, Ints, Median, distinct_rows, narrowest
 from aecheck.problems.errors import InputError
@@ -63,10 +64,17 @@ class Scaled:
         self.strides = np.maximum(self.table.weighted.max(axis=0), 1).astype(np.float64)
         self.capacity = MAX_ENTRIES // max(self.table.clients, self.table.columns)
 
-    def paid(self, centroids: Cells) -> NDArray[Any]:
+    def paid(self, centroids: Cells, budget: Budget | None = None) -> NDArray[Any]:
         """What each client pays at each centroid."""
         paid = np.zeros((len(centroids), self.table.clients), self.number)
-        _add_lines(self.costs, centroids + self.table.starts[:-1], paid)
+        step = 1 + 2**25 // (self.table.clients * self.table.columns)
+
+        def fill(first: int, budget: Budget) -> None:
+            budget.check()
+            lines = centroids[first : first + step] + self.table.starts[:-1]
+            _add_lines(self.costs, lines, paid[first : first + step])
+
+        (budget or Budget()).map(fill, range(0, len(centroids), step))
         return paid
 
     def cost(self, centroids: Cells) -> int:
@@ -76,9 +84,9 @@ class Scaled:
 class Pool:
     """Distinct centroids, with what each client pays at them."""
 
-    def __init__(self, scaled: Scaled, centroids: Cells) -> None:
+    def __init__(self, scaled: Scaled, centroids: Cells, budget: Budget | None = None) -> None:
         self.centroids = distinct_rows(centroids)
-        self.paid = scaled.paid(self.centroids)
+        self.paid = scaled.paid(self.centroids, budget)
         self.everyone = np.arange(len(self.centroids))
 
     def gains(self, multipliers: NDArray[Any]) -> Ints:

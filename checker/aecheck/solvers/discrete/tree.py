@@ -3,7 +3,7 @@
 import heapq
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,9 @@ from aecheck.solvers.discrete.scaled import SCALE, Pool, bound_from
 from aecheck.solvers.discrete.symmetry import Orbits
 
 _MAX_STORED_MULTIPLIERS = 12_000_000
-_MAX_BATCH = 64
+_MAX_BATCH = 128
 _PERSISTENCE = 10.0
+_NONE = np.empty(0, np.int64)
 
 
 @dataclass(eq=False, slots=True)
@@ -36,19 +37,33 @@ class _Node:
     children: tuple["_Node", ...] = ()
 
 
+class _Outcome(NamedTuple):
+    multipliers: NDArray[Any]
+    total: int
+    kept: Ints = _NONE
+    branch: int = -1
+    favoured: Ints = _NONE
+
+
 @compiled
-def _narrow(listed: Ints, gains: Ints, usage: Floats, k: int, room: int) -> tuple[Ints, int]:
-    """Drop the centroids that would use up the room left, and choose one of the rest."""
+def _narrow(
+    listed: Ints, gains: Ints, usage: Floats, k: int, room: int, favourites: int
+) -> tuple[Ints, int, Ints]:
+    """The centroids that fit in the room left, the least decided of them, and the most used."""
     ranked = np.empty(k, np.int64)
-    needed = gains[ranked[k - 1]] - room if rank_largest(gains, ranked) == k else 0
-    kept, size, branch = np.empty_like(listed), 0, ranked[0]
+    needed = gains[ranked[k - 1]] - room if k and rank_largest(gains, ranked) == k else 0
+    kept, size, branch, doubt = np.empty_like(listed), 0, -1, 1.0
+    merits = np.empty(len(listed), np.int64)
     for place in range(len(listed)):
         if gains[place] >= needed:
             kept[size] = listed[place]
+            merits[size] = int(usage[place] * 1000) * 2**52 + gains[place]
             size += 1
-            if abs(usage[place] - 0.5) < abs(usage[branch] - 0.5):
-                branch = place
-    return kept[:size].copy(), listed[branch]
+            if abs(usage[place] - 0.5) < doubt:
+                branch, doubt = listed[place], abs(usage[place] - 0.5)
+    favoured = np.empty(min(size, favourites), np.int64)
+    rank_largest(merits[:size], favoured)
+    return kept[:size].copy(), branch, kept[favoured]
 
 
 class Tree:
@@ -82,54 +97,59 @@ class Tree:
 
     def grow(self, budget: Budget) -> None:
         """Visit one batch. Its size does not depend on the threads, so neither does the tree."""
-        size = min(len(self._open), _MAX_BATCH, 1 + self.visits // 8)
+        size = min(len(self._open), _MAX_BATCH, 2 + self.visits // 4)
         entries = [heapq.heappop(self._open) for _ in range(size)]
         nodes = [node for total, _, node in entries if bound_from(total) < self.target]
+        worth_threads = len(nodes) > 3 or self._pool.paid.size > 2**20
         try:
-            outcomes = (budget if size > 3 else Budget(budget.remaining)).map(self._visit, nodes)
+            outcomes = (budget if worth_threads else Budget(budget.remaining)).map(
+                self._visit, nodes
+            )
         except BaseException:
             self._open = sorted(self._open + entries)
             raise
         for node, outcome in zip(nodes, outcomes, strict=True):
-            self._settle(node, *outcome)
+            self._settle(node, outcome)
 
-    def _visit(self, node: _Node, budget: Budget) -> tuple[NDArray[Any], int, Ints, Floats]:
+    def _visit(self, node: _Node, budget: Budget) -> _Outcome:
+        """Runs on any thread, so it changes nothing."""
         budget.check()
-        scaled, left = self._scaled, self._scaled.k - len(node.used)
-        ceilings = scaled.ceilings
-        if node.used:
-            ceilings = self._pool.paid[list(node.used)].min(axis=0)
+        scaled, paid, listed = self._scaled, self._pool.paid, node.listed
+        left = scaled.k - len(node.used)
+        ceilings = paid[list(node.used)].min(axis=0) if node.used else scaled.ceilings
         # With at most one centroid left to choose, the ceilings give the exact answer.
-        exact = left <= 1 or len(node.listed) == 0
-        return ascend(
-            self._pool.paid,
-            node.listed,
+        exact = left <= 1 or len(listed) == 0
+        persistence = _PERSISTENCE if self.visits else 20 * _PERSISTENCE
+        multipliers, total, gains, usage = ascend(
+            paid,
+            listed,
             left,
             ceilings,
             scaled.strides,
             ceilings if exact else node.multipliers,
             self.target,
-            0 if exact else affordable_rounds(scaled, len(node.listed), 100),
-            _PERSISTENCE if self.visits else 20 * _PERSISTENCE,
+            0 if exact else affordable_rounds(scaled, len(listed), 100),
+            persistence,
         )
+        room = (self.target - 1) * SCALE - total
+        if room < 0:
+            return _Outcome(multipliers, total)
+        kept, branch, favoured = _narrow(listed, gains, usage, left, room, 6 * scaled.k + 30)
+        return _Outcome(multipliers, total, kept, branch, favoured)
 
-    def _settle(
-        self, node: _Node, multipliers: NDArray[Any], total: int, gains: Ints, usage: Floats
-    ) -> None:
+    def _settle(self, node: _Node, outcome: _Outcome) -> None:
         self.visits += 1
-        listed, left = node.listed, self._scaled.k - len(node.used)
-        node.multipliers, node.total, node.visited = multipliers, total, True
-        node.listed = listed[:0].copy()
-        exact = left <= 1 or len(listed) == 0
-        if bound_from(total) < self.target and (exact or self.visits < 30 or self.visits % 16 == 0):
-            favoured = listed[np.lexsort((-gains, -usage))[: 6 * self._scaled.k + 30]]
-            self._best.round_off(self._pool, np.array([*node.used, *favoured], np.int64))
+        multipliers, total = outcome.multipliers, outcome.total
+        node.multipliers, node.total, node.listed, node.visited = multipliers, total, _NONE, True
+        exact = len(node.used) >= self._scaled.k - 1 or len(outcome.kept) == 0
+        if bound_from(total) < self.target and (exact or self.visits < 30 or self.visits % 32 == 0):
+            used = np.array(node.used, np.int64)
+            self._best.round_off(self._pool, np.concatenate([used, outcome.favoured]))
         if bound_from(total) >= self.target:
             return
-        room = (self.target - 1) * SCALE - total
-        listed, node.branch = _narrow(listed, gains, usage, left, room)
+        node.branch = outcome.branch
         images, node.moves = self._orbits.orbit(node.branch, node.used)
-        others = listed[listed != node.branch]
+        others = outcome.kept[outcome.kept != node.branch]
         unlike = others[~np.isin(others, list(images))] if node.moves else others
         node.children = (
             _Node((*node.used, node.branch), others, multipliers, total),
