@@ -8,6 +8,7 @@ import numpy as np
 
 from aecheck.heuristics import classic
 from aecheck.heuristics.classic import Array
+from aecheck.problems.budget import Budget
 
 _CLUSTERING = ("boolean", "categorical", "mixed")
 
@@ -26,9 +27,9 @@ class Builtin:
 
 def _local_search(data: Array, k: int, seed: int = 0) -> Array:
     if classic.is_real(data):
-        from aecheck.heuristics.swaps import swap_search
+        from aecheck.heuristics.lloyd import best_of_restarts
 
-        return swap_search(data, k, seed)
+        return best_of_restarts(data, np.ones(len(data)), k, 40 * k, seed, Budget())
     from aecheck.heuristics.local_search import local_search
     from aecheck.problems.cost_table import build_cost_table
 

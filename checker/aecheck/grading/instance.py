@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -125,7 +125,6 @@ def question_of(problem: Any, size: int) -> Question:
 def make_problem(kind: str, rows: Array, size: int, medoids: bool = False) -> Problem:
     """Category number i is named "i"."""
     make = _problem_class(kind)
-    problem: Problem
     if kind == "mixed":
         exact = [[c if isinstance(c, int) else Fraction(str(c)) for c in r] for r in rows.tolist()]
         problem = make(tuple(map(tuple, exact)), size)
@@ -135,7 +134,7 @@ def make_problem(kind: str, rows: Array, size: int, medoids: bool = False) -> Pr
         names = tuple(tuple(map(str, range(most + 1))) for most in rows.max(axis=0))
         categories = None if kind == "boolean" else names
         problem = make(rows.astype(np.int16), size, categories, medoids=medoids)
-    return problem
+    return cast(Problem, problem)
 
 
 def prove_instance(problem: Problem, name: str, about: Json, budget: Budget) -> Instance | None:

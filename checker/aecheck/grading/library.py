@@ -29,10 +29,12 @@ _SIZES = {
         (50, 10, 8, 1),
         (100, 12, 4, 1),
         (200, 10, 6, 1),
+        (40, 24, 4, 1),
+        (80, 16, 8, 1),
     ],
-    "categorical": [(8, 4, 2, 2), (15, 6, 3, 2), (25, 6, 4, 2), (60, 6, 5, 1)],
-    "gf2": [(8, 4, 1, 2), (12, 6, 2, 2), (20, 7, 3, 2), (40, 8, 2, 1)],
-    "mixed": [(8, 2, 2, 2), (12, 3, 3, 2), (20, 2, 4, 2), (40, 2, 5, 1)],
+    "categorical": [(8, 4, 2, 2), (15, 6, 3, 2), (25, 6, 4, 2), (60, 6, 5, 1), (100, 7, 6, 1)],
+    "gf2": [(8, 4, 1, 2), (12, 6, 2, 2), (20, 7, 3, 2), (40, 8, 2, 1), (40, 9, 3, 1)],
+    "mixed": [(8, 2, 2, 2), (12, 3, 3, 2), (28, 2, 4, 2), (50, 2, 5, 1), (100, 2, 8, 1)],
 }
 _FAILING = {
     "boolean": [
@@ -48,7 +50,7 @@ _FAILING = {
     "categorical": ["alternating", "hierarchical"],
     "mixed": ["alternating", "kmeans"],
 }
-_FORMULAS = [(1, 2), (2, 3)]
+_FORMULAS = [(1, 2), (1, 3), (2, 3)]
 
 # The data of the counterexamples to the papers' claims.
 _COUNTEREXAMPLES = [
@@ -75,21 +77,28 @@ class _Given:
     size: int
     credit: str | None = None
 
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{self.family}-{self.label}"
+
+
+def plans() -> list[Recipe | _Given]:
+    return [*_drawn(), *_counterexamples(), *_real()]
+
 
 def rebuild_library(
     folder: Path, kind: str | None, jobs: int | None, scheduler: str | None
 ) -> list[Instance]:
-    plans: list[Recipe | _Given] = [*_drawn(), *_counterexamples(), *_real()]
-    plans = [p for p in plans if kind in (None, p.shape.kind if isinstance(p, Recipe) else p.kind)]
+    chosen = [plan for plan in plans() if kind is None or plan.name.startswith(f"{kind}-")]
     made = []
-    with closing(run_tasks(_make, plans, jobs, scheduler)) as finished:
+    with closing(run_tasks(make, chosen, jobs, scheduler)) as finished:
         for _, instance in finished:
             write_json(folder / f"{instance.name}.json", instance.certificate)
             made.append(instance)
     return sorted(made, key=lambda instance: instance.name)
 
 
-def _make(plan: Recipe | _Given) -> Instance:
+def make(plan: Recipe | _Given) -> Instance:
     made: Instance | str | None
     if isinstance(plan, Recipe):
         made = make_instance(plan)
@@ -97,8 +106,7 @@ def _make(plan: Recipe | _Given) -> Instance:
         about = {"family": plan.family, "command": _COMMAND}
         about |= {"credit": f"{plan.credit}, as bundled with scikit-learn"} if plan.credit else {}
         problem = make_problem(plan.kind, plan.rows, plan.size)
-        name = f"{plan.kind}-{plan.family}-{plan.label}"
-        made = prove_instance(problem, name, about, Budget(_SECONDS_EACH))
+        made = prove_instance(problem, plan.name, about, Budget(_SECONDS_EACH))
     if not isinstance(made, Instance):
         raise OutOfTime
     return made
@@ -143,7 +151,7 @@ def _real() -> Iterator[_Given]:
         ("categorical", "wine", ranks[::3, :7] * 3 // len(wine), (3, 5)),
         ("gf2", "digits", ink[:60, [1, 2, *middle, 13, 14]] >= 32, (2, 3)),
         ("gf2", "wine", ranks[:, :8] * 2 // len(wine), (1, 2)),
-        ("mixed", "digits", ink[:20, middle], (3, 5)),
+        ("mixed", "digits", ink[:30, middle], (3, 5)),
         ("mixed", "wine", wine[::5][:, [0, 6]], (3, 5)),
     ]:
         credit = _DIGITS if family == "digits" else _WINE

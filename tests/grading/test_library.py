@@ -1,0 +1,43 @@
+import pytest
+
+from aecheck.grading import library
+from aecheck.grading.folder import library_folder, read_library
+from aecheck.grading.instance import KINDS
+from aecheck.kernel.certificate import check_certificate
+
+LIBRARY = {instance.name: instance for instance in read_library()}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_certificate_proves_an_optimum(kind):
+    chosen = [instance for instance in LIBRARY.values() if instance.kind == kind]
+    assert len(chosen) >= 30
+    for instance in chosen:
+        assert check_certificate(instance.certificate).status == "optimal", instance.name
+
+
+def test_its_size_and_credits():
+    assert len({instance.hash for instance in LIBRARY.values()}) == len(LIBRARY) >= 200
+    assert sum(path.stat().st_size for path in library_folder().glob("*.json")) < 5e6
+    for instance in LIBRARY.values():
+        assert ("credit" in instance.about) == (instance.family in ("digits", "wine"))
+
+
+def test_it_is_what_the_rebuild_makes():
+    plans = library.plans()
+    assert sorted(plan.name for plan in plans) == sorted(LIBRARY)
+    for plan in plans:
+        shipped = LIBRARY[plan.name]
+        if shipped.shape[0] <= 8 or plan.name == "boolean-wine-178x13-k2":
+            remade = library.make(plan)
+            assert (remade.hash, remade.optimum) == (shipped.hash, shipped.optimum)
+
+
+def test_a_blind_export_holds_no_answer(cli, tmp_path):
+    listed = cli("instances", "--kind", "gf2", "--json").json
+    assert cli("instances", "--kind", "gf2", "--export", tmp_path, "--blind").code == 0
+    names = {f"{line['name']}.csv" for line in listed}
+    assert {path.name for path in tmp_path.iterdir()} == {*names, "index.tsv"}
+    assert "optimum" not in (tmp_path / "index.tsv").read_text()
+    assert cli("instances", "--kind", "gf2", "--export", tmp_path).code == 0
+    assert cli("instances", "--kind", "gf2", "--export", tmp_path, "--blind").code == 2
