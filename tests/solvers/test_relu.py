@@ -13,6 +13,7 @@ from aecheck.problems.relu import ReluProblem
 from aecheck.solvers.relu import bound, decide
 from aecheck.solvers.relu.forms import CubeProblem
 from aecheck.solvers.relu.regions import find_regions
+from aecheck.solvers.relu.vertices import Vertices
 
 LOW, HIGH = Fraction(-1), Fraction(3, 2)
 
@@ -117,3 +118,19 @@ def test_a_search_that_lies_refutes_nothing(monkeypatch):
     monkeypatch.setattr(decide.Worker, "call", call)
     found = decide.decide(problem_of({"encoder": [[1]], "decoder": [[1]]}, 1), Budget())
     assert (found.verdict, found.counterexample, found.regions) == ("unknown", None, 2)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_vertices_are_the_feasible_crossings_of_faces(seed):
+    n, random = 4, np.random.default_rng(seed)
+    spread = 1 + seed % 3
+    walls = np.column_stack([random.integers(-spread, spread + 1, (4, n)), [1, 1, 2, 1]])
+    faces = np.vstack([walls, np.column_stack([np.vstack([np.eye(n), -np.eye(n)]), [1] * 2 * n])])
+    expected = set()
+    for chosen in map(np.array, combinations(faces, n)):
+        if abs(np.linalg.det(chosen[:, :n])) > 0.5:
+            point = np.linalg.solve(chosen[:, :n], -chosen[:, n])
+            if (faces @ [*point, 1] > -1e-9).all():
+                expected.add(tuple(Fraction(x).limit_denominator(10**4) for x in point))
+    found = Vertices(n).of(tuple(map(tuple, walls.tolist())))
+    assert sorted(tuple(Fraction(x, v[n]) for x in v[:n]) for v in found) == sorted(expected)

@@ -10,7 +10,7 @@ from aecheck.solvers.relu.regions import Region
 from aecheck.solvers.relu.vertices import Vertices
 
 # The cube alone has 2^n vertices.
-MAX_VERTEX_INPUTS = 12
+MAX_VERTEX_INPUTS = 16
 
 
 def find_violation(problem: CubeProblem, regions: Sequence[Region]) -> Point | None:

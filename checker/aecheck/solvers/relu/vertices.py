@@ -1,5 +1,6 @@
 """The exact vertices of a cube cut by walls: the double description method."""
 
+from collections.abc import Iterator
 from itertools import product
 
 from aecheck.solvers.relu.forms import Form, Point, inner, primitive
@@ -31,17 +32,42 @@ class Vertices:
         return list(self._polytopes[-1])
 
     def _cut(self, polytope: _Polytope, wall: Form, bit: int) -> _Polytope:
-        heights = [(inner(wall, point), point, faces) for point, faces in polytope.items()]
-        kept = {point: faces | (0 if h else bit) for h, point, faces in heights if h >= 0}
-        above = [entry for entry in heights if entry[0] > 0]
-        for depth, outside, outside_faces in (entry for entry in heights if entry[0] < 0):
-            for height, inside, inside_faces in above:
-                shared = inside_faces & outside_faces
-                if shared.bit_count() >= self._inputs - 1 and _is_edge(polytope, shared):
-                    pairs = zip(outside, inside, strict=True)
-                    kept[primitive([height * a - depth * b for a, b in pairs])] = shared | bit
+        heights = {point: inner(wall, point) for point in polytope}
+        kept = {v: polytope[v] | (0 if h else bit) for v, h in heights.items() if h >= 0}
+        above = {v: polytope[v] for v, h in heights.items() if h > 0}
+        below = {v: polytope[v] for v, h in heights.items() if h < 0}
+        for inside, outside in self._edges(polytope, above, below):
+            height, depth = heights[inside], heights[outside]
+            crossing = [height * a - depth * b for a, b in zip(outside, inside, strict=True)]
+            kept[primitive(crossing)] = above[inside] & below[outside] | bit
         return kept
 
+    def _edges(
+        self, polytope: _Polytope, above: _Polytope, below: _Polytope
+    ) -> Iterator[tuple[Point, Point]]:
+        """Two vertices span an edge when no third lies on all the faces that they share."""
+        n = self._inputs
+        # A vertex on just n faces has one edge for each face left out, so those are looked up.
+        simple = {
+            edge: vertex
+            for vertex, faces in above.items()
+            if faces.bit_count() == n
+            for edge in _without_one(faces)
+        }
+        crowded = {vertex: faces for vertex, faces in above.items() if faces.bit_count() > n}
+        for outside, faces in below.items():
+            is_simple = faces.bit_count() == n
+            if is_simple:
+                yield from ((simple[e], outside) for e in _without_one(faces) if e in simple)
+            for inside, others in (crowded if is_simple else above).items():
+                shared = faces & others
+                if shared.bit_count() >= n - 1 and _vertices_on(polytope, shared) == 2:
+                    yield inside, outside
 
-def _is_edge(polytope: _Polytope, shared: int) -> bool:
-    return sum(faces & shared == shared for faces in polytope.values()) == 2
+
+def _without_one(faces: int) -> list[int]:
+    return [faces ^ 1 << i for i in range(faces.bit_length()) if faces >> i & 1]
+
+
+def _vertices_on(polytope: _Polytope, shared: int) -> int:
+    return sum(faces & shared == shared for faces in polytope.values())
