@@ -1,0 +1,1 @@
+"""The empirical claims, as seeded experiments with controls."""
