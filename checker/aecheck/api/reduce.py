@@ -21,7 +21,7 @@ from aecheck.problems.reduction import MAX_EPSILON_DENOMINATOR, ReductionProblem
 from aecheck.reduction.autoencoder import Autoencoder
 from aecheck.reduction.chain import certify_reduction
 from aecheck.reduction.export import export
-from aecheck.runtime.worker import Worker, WorkerDied
+from aecheck.runtime.worker import Worker
 from aecheck.views.progress import progress
 
 
@@ -94,10 +94,7 @@ def reduce(
     _refuse_unusable_paths(output, plot)
     certificate, details = None, {}
     with suppress(OutOfTime), progress(f"Deciding {problem.size:,} points"), Worker() as worker:
-        try:
-            certificate, accepted = certify_reduction(problem, budget, worker)
-        except WorkerDied as death:
-            raise InputError(f"{death}; it may have run out of memory") from None
+        certificate, accepted = certify_reduction(problem, budget, worker)
         details = accepted.details
     result = Reduction(
         problem.size,
@@ -150,6 +147,6 @@ def _refuse_unusable_paths(output: PathLike | None, plot: PathLike | None) -> No
     if output is not None and os.path.exists(output) and not os.path.isdir(output):
         raise InputError(f"{output} is a file; -o takes a folder")
     if plot is not None:
-        from aecheck.views.figures import figure_format
+        from aecheck.views.figures import check_figure_path
 
-        figure_format(plot)
+        check_figure_path(plot)

@@ -19,10 +19,11 @@ def export(
 ) -> list[str]:
     """The names of the files written."""
     write_json(folder / "certificate.json", certificate)
-    # What an earlier run left under these names would pass for part of this instance.
-    for name in _OPTIONAL:
-        if (folder / name).is_file():
-            (folder / name).unlink()
+    if (folder / "plane.csv").is_file():
+        # What an earlier run left under these names would pass for part of this instance.
+        for name in _OPTIONAL:
+            if (folder / name).is_file():
+                (folder / name).unlink()
     tables = {"plane.csv": _pairs(problem.plane)}
     if autoencoder is not None:
         tables["centres.csv"] = _pairs(autoencoder.centres)
