@@ -22,6 +22,7 @@ def test_a_model_file(cli, tmp_path):
         ("--centroids", "size,coat\nsmall,fur\nbig,hide\n"),
         ("--centroids", "cluster,coat,size\n0,fur,small\n1,hide,big\n"),
         ("--centroids", ",0,1\n0,small,fur\n1,big,hide\n"),
+        ("--centroids", "My clusters,\nSIZE,COAT\nsmall,fur\nbig,hide\n"),
         ("--labels", "0\n0\n0\n1\n1\n1\n"),
         ("--labels", "cluster\na\na\na\nb\nb\nb\n"),
         ("--labels", ",0\n0,0\n1,0\n2,0\n3,1\n4,1\n5,1\n"),
@@ -33,6 +34,13 @@ def test_ordinary_solution_files(cli, tmp_path, flag, text):
     options = "--kind", "categorical", flag, tmp_path / "mine.csv", "--json"
     found = cli("assess", "-", *options, stdin=PETS).json
     assert (found["verdict"], found["k"], found["distortion"], found["gap"]) == ("optimal", 2, 2, 0)
+
+
+@pytest.mark.parametrize("text", ["cluster\n0\n\n0\n1\n1\n1\n", "0\n0\n#DIV/0!\n1\n1\n1\n"])
+def test_a_damaged_label_is_no_new_cluster(cli, tmp_path, text):
+    (tmp_path / "labels").write_text(text)
+    run = cli("assess", "-", "--kind", "categorical", "--labels", tmp_path / "labels", stdin=PETS)
+    assert (run.code, "all others are whole numbers" in run.err) == (2, True)
 
 
 def test_a_poor_clustering_is_a_finding_and_no_failure(cli, tmp_path):

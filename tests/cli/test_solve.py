@@ -50,6 +50,14 @@ def test_complex_text_data(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "fix"),
+    [("a,b,c\n1,,2\n3,,4\n", "--drop b"), ("a,b,c\noops,1,2\n3,5,4\n", "correct it")],
+)
+def test_a_damaged_column_gets_the_fitting_advice(cli, text, fix):
+    assert fix in cli("solve", "-", "--kind", "linear", "-p", 1, stdin=text).err
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ((ANIMALS[0], "-k", 2), "--drop name"),

@@ -1,5 +1,6 @@
 """A solution that the user already has: centroids, labels or a model."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -18,6 +19,8 @@ from aecheck.problems.cost_table import MISSING
 from aecheck.problems.errors import InputError
 
 Array = NDArray[Any]
+
+_MOST_ROWS_ABOVE = 20
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,19 @@ def read_centroids(source: Any, dataset: Dataset) -> Array:
         header = None
         if outputs.categories is not None:
             # Too few rows for a header to stand out, so it is known by the data's own names.
-            header = _names_columns(grid_of_bytes(content, name, cells, False).records[0], outputs)
+            top = grid_of_bytes(content, name, cells, False).records[:_MOST_ROWS_ABOVE]
+            header = _numbers_columns(top[0], outputs) or any(_places(r, outputs) for r in top)
         grid = grid_of_bytes(content, name, cells, header)
     else:
         grid = read_grid(source, cells, None, "the centroids")
-    names = outputs.names if grid.names and {*grid.names} >= {*(outputs.names or [""])} else None
-    drop = names and [f"#{n}" for n, name in enumerate(grid.names or (), 1) if name not in names]
+    places = _places(grid.names or (), outputs)
+    drop = [f"#{column + 1}" for column in range(grid.width) if places and column not in places]
     table = table_of_grid(grid, cells, drop, None, "category" if cells == "categories" else None)
     if table.width != outputs.width:
         raise InputError(
             f"{table.summary}; give one centroid per row, with the data's {outputs.width} columns"
         )
-    order = list(range(table.width))
-    if names and table.names and table.names != names:
-        order = [table.names.index(name) for name in names]
+    order = np.argsort(np.argsort(places or range(table.width)))
     rows = np.array(table.rows, object if cells == "reals" else np.int16)[:, order]
     if table.categories is None or outputs.categories is None:
         return rows
@@ -93,11 +95,18 @@ def read_centroids(source: Any, dataset: Dataset) -> Array:
     return numbered
 
 
-def _names_columns(top: tuple[str, ...], data: Table) -> bool:
+def _places(header: tuple[str, ...], data: Table) -> list[int]:
+    """Where the header has each of the data's columns. Empty unless it has them all."""
+    known = {name.casefold(): place for place, name in enumerate(header)}
+    places = [known.get(name.casefold(), -1) for name in data.names or ()]
+    return [] if -1 in places or len(set(places)) < len(places) else places
+
+
+def _numbers_columns(top: tuple[str, ...], data: Table) -> bool:
     numbers = tuple(map(str, range(data.width)))
     if top == numbers:
         return any(n not in known for n, known in zip(top, data.categories or (), strict=True))
-    return top == ("", *numbers) or (data.names is not None and {*data.names} <= {*top})
+    return top == ("", *numbers)
 
 
 def read_labels(source: Any, rows: int) -> list[str]:
@@ -117,7 +126,14 @@ def read_labels(source: Any, rows: int) -> list[str]:
     for place, (label,) in enumerate(records, 1):
         if is_missing(label):
             raise InputError(f"{grid.source}: label {place:,} is missing; give every row a label")
-    return [category_name(label) for (label,) in records]
+    labels = [category_name(label) for (label,) in records]
+    odd = [place for place, label in enumerate(labels) if not re.fullmatch("-?[0-9]+", label)]
+    if is_path(source) and len(odd) == 1 and rows > 2:
+        raise InputError(
+            f"{grid.source}: label {odd[0] + 1:,} is {labels[odd[0]]!r:.40}, but all others are "
+            "whole numbers; correct it or, if it is a header, add the label that is missing"
+        )
+    return labels
 
 
 def _is_heading(records: list[tuple[str, ...]]) -> bool:

@@ -57,7 +57,8 @@ class Selection:
         labels += f" and {len(bad) - _MOST_SHOWN} more" if len(bad) > _MOST_SHOWN else ""
         subject = f"column {labels} is" if len(bad) == 1 else f"columns {labels} are"
         fixes = ["correct it"] if len(bad) == 1 else []
-        if all(self._only_on_top(c, t) for c, t in bad.items()):
+        spans_the_row = not grid.names or 2 * len(bad) > len(self.columns)
+        if spans_the_row and all(self._only_on_top(c, t) for c, t in bad.items()):
             top = f"{grid.unit} {grid.places[0]}"
             fixes = [
                 f"delete {top} if it is a second header"
@@ -93,6 +94,9 @@ class Selection:
         if not found:
             return None
         _, column, text = min(found)
+        if len(texts[column]) > 1 and len(self.columns) > 1 and not any(texts[column]):
+            flag = spell_columns(self.grid, [*self.dropped, column])
+            return f"column {self.grid.label(column)}: every cell is empty (--drop {flag} skips it)"
         state = f"missing ({text})" if text else "empty"
         return f"{self.grid.place(column, text)}: the cell is {state}"
 
