@@ -1,9 +1,9 @@
 """The linear kind on seeded normal floats: the time to solve and check, and the width reached."""
 
 import numpy as np
-from harness import arguments, print_header, print_row, timed
 
 import aecheck
+from harness import arguments, print_header, print_row, timed
 
 SIZES = [(150, 4, 2), (1000, 64, 10), (20_000, 20, 10), (500, 200, 10), (500, 400, 10)]
 
