@@ -15,6 +15,7 @@ from aecheck import __version__
 from aecheck.cli import commands
 from aecheck.cli.common import Exit
 from aecheck.problems.errors import InputError, OutOfTime, Rejected
+from aecheck.runtime.worker import WorkerDied
 from aecheck.views.text import printable
 
 app = typer.Typer(
@@ -61,6 +62,10 @@ def _with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
             _fail(f"rejected by the kernel: {reason}", Exit.REFUTED)
         except OutOfTime:
             _fail("undecided: the time limit passed", Exit.UNDECIDED)
+        except WorkerDied as death:
+            _fail(f"undecided: {death}", Exit.UNDECIDED)
+        except MemoryError:
+            _fail("undecided: out of memory", Exit.UNDECIDED)
         except KeyboardInterrupt:
             _fail("undecided: interrupted", Exit.UNDECIDED)
 

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedReader
@@ -27,7 +28,7 @@ _START = (
 
 
 class WorkerDied(Exception):
-    """The child ended without an answer."""
+    """The child, or the cluster, ended without an answer. This decides nothing."""
 
 
 class Worker:
@@ -60,7 +61,7 @@ class Worker:
                 budget.check()
                 exchange.join(0.05)
             if not replies:
-                raise WorkerDied(f"the child process ended with exit code {child.wait()}")
+                raise WorkerDied(_ending(child.wait()))
         except BaseException:
             self.kill()
             raise
@@ -71,18 +72,12 @@ class Worker:
 
     def kill(self) -> None:
         """End the child and every process that it started."""
-        import psutil
-
         child, self._child = self._child, None
         if child is None:
             return
-        descendants = []
-        with suppress(psutil.Error):
-            descendants = psutil.Process(child.pid).children(recursive=True)
-        child.kill()
-        for process in descendants:
-            with suppress(psutil.Error):
-                process.kill()
+        if child.poll() is None:
+            _kill_family(child.pid)
+            child.kill()  # even where the list of processes cannot be read
         with suppress(OSError), child:  # closes the pipes and waits
             pass
 
@@ -91,6 +86,30 @@ def run_killable(budget: Budget, function: Callable[..., Value], *arguments: obj
     """One call in a fresh child. Raises `OutOfTime` when the budget ends first."""
     with Worker() as worker:
         return worker.call(budget, function, *arguments)
+
+
+def _ending(code: int) -> str:
+    hint = "; it was killed, perhaps for lack of memory" if code == -9 else ""
+    return f"the child process ended with exit code {code}{hint}"
+
+
+def _kill_family(pid: int) -> None:
+    """The head dies first, so that it starts no more, unless it is the one doing the killing."""
+    import psutil
+
+    with suppress(psutil.Error):
+        head = psutil.Process(pid)
+        descendants = head.children(recursive=True)
+        for process in [*descendants, head] if pid == os.getpid() else [head, *descendants]:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _die_with(parent: int) -> None:
+    """A parent that is killed outright cannot end its children."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    _kill_family(os.getpid())
 
 
 def _exchange(child: "subprocess.Popen[bytes]", request: bytes, replies: list[bytes]) -> None:
@@ -104,6 +123,7 @@ def _exchange(child: "subprocess.Popen[bytes]", request: bytes, replies: list[by
 def serve() -> None:
     """The child's loop. The parent decides what Ctrl-C means."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
     requests, replies = cast(BufferedReader, sys.stdin.buffer), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the work prints must not reach the replies
     with open(os.devnull) as sys.stdin:
