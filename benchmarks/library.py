@@ -14,6 +14,7 @@ PACKAGES = [
     ("sklearn.cluster:KMeans", "boolean"),
     ("sklearn.cluster:KMeans", "mixed"),
     ("sklearn.cluster:KMeans", "mixed", "--param", "n_init=10"),
+    ("--command=head -n {k} {data}", "boolean"),
 ]
 
 

@@ -91,6 +91,8 @@ def make_instance(recipe: Recipe) -> Instance | str:
                     return instance
         return f"{recipe.fails.name} was optimal on {MAX_DRAWS} draws; try a larger size"
     except OutOfTime:
+        if budget.remaining > recipe.time_limit / 2:
+            return "the engines cannot prove an optimum of this size; use fewer rows or columns"
         return f"not proved within {recipe.time_limit:g} s; raise --time-limit or lower the size"
 
 

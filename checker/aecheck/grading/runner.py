@@ -1,5 +1,6 @@
 """The parent's side: one child runs the heuristic until it hangs or dies, then a new one does."""
 
+import shutil
 import tempfile
 
 from aecheck.grading.calling import Attempt, attempt_each, load
@@ -37,14 +38,17 @@ class Runner:
         self._heuristic, self._kind = heuristic.for_kind(kind), kind
         self._timeout, self._budget = timeout, budget
         self._worker, self._is_loaded = Worker(), False
-        self._scratch = tempfile.TemporaryDirectory(prefix="aecheck-", ignore_cleanup_errors=True)
+        # Made here and not in the child, which may be killed before it can tidy up.
+        is_command = heuristic.form == "command"
+        self._scratch = tempfile.mkdtemp(prefix="aecheck-") if is_command else ""
 
     def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *failure: object) -> None:
         self._worker.kill()
-        self._scratch.cleanup()
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
     def run(self, question: Question, seed: int) -> Attempt:
         return self._call([question], seed)[0]
@@ -81,7 +85,7 @@ class Runner:
         limit = _Within(_SECONDS_TO_LOAD, self._budget)
         try:
             self.randomised |= self._worker.call(
-                limit, load, self._heuristic, self._kind, self._scratch.name
+                limit, load, self._heuristic, self._kind, self._scratch
             )
         except (OutOfTime, WorkerDied) as failure:
             self._budget.check()

@@ -1,6 +1,5 @@
 """A solution written as a file: by a command, or by someone who was sent blind instances."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -35,15 +34,19 @@ def _read(path: Path, question: Question) -> object:
         lines = _table(path, "bits")
         return lines[: len(lines) // 2], lines[len(lines) // 2 :].T
     readings: list[CellType] = ["bits", "reals"] if question.kind == "boolean" else ["reals"]
+    as_centroids = f"each line needs {columns} numbers"
     for cells in readings:
-        with suppress(InputError):
+        try:
             table = _table(path, cells)
-            if table.shape[1] == columns and table.shape != (rows, 1):
-                return table
+        except InputError as error:
+            as_centroids = str(error).removeprefix(str(path)).lstrip(",: ")
+            continue
+        if table.shape[1] == columns and table.shape != (rows, 1):
+            return table
     try:
         return read_labels(path, rows)
-    except InputError as error:
-        raise BadOutput(f"{error}, or one centroid of {columns} numbers a line") from None
+    except InputError as as_labels:
+        raise BadOutput(f"{as_labels}. Read as centroids: {as_centroids}") from None
 
 
 def _table(path: Path, cells: CellType) -> Array:

@@ -90,11 +90,12 @@ def medoids(data: Array, k: int, seed: int = 0) -> Array:
 def hierarchical(data: Array, k: int, seed: int = 0, linkage: str | None = None) -> Array:
     """SciPy's agglomerative clustering: Ward's rule for points, average linkage otherwise."""
     from scipy.cluster import hierarchy
+    from scipy.spatial.distance import pdist
 
     if len(data) <= k:
         return np.arange(len(data))
     metric, usual = ("euclidean", "ward") if is_real(data) else ("hamming", "average")
-    merges = hierarchy.linkage(data, linkage or usual, metric)
+    merges = hierarchy.linkage(pdist(data, metric), linkage or usual)
     # Cutting by height would give too few clusters on ties, which discrete data is full of.
     parents = np.arange(2 * len(data) - 1)
     for step in reversed(range(len(data) - k)):
