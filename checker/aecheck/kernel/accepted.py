@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from aecheck.problems.fields import Exact, Json, as_exact, require
 
+_TOO_LONG: int = 10**4300  # Python refuses to print such an integer
+
 
 @dataclass(frozen=True)
 class Accepted:
@@ -21,6 +23,10 @@ def accept_range(certificate: Json, distortion: Exact, proved: Exact) -> Accepte
     """Hold the two stated numbers against the recomputed cost and the bound that was proved."""
     stated = as_exact(certificate["distortion"], "distortion")
     lower_bound = as_exact(certificate["lower_bound"], "lower_bound")
+    require(
+        all(max(abs(n.numerator), n.denominator) < _TOO_LONG for n in (distortion, proved)),
+        "the distortion or the bound has more than 4,300 digits",
+    )
     require(stated == distortion, f"the solution costs {distortion}, not the stated {stated}")
     require(
         lower_bound <= proved,
@@ -28,7 +34,9 @@ def accept_range(certificate: Json, distortion: Exact, proved: Exact) -> Accepte
     )
     require(lower_bound <= distortion, "the lower bound is above the solution's own distortion")
     kind = certificate["problem"]["kind"]
+    # Free centroids may do better, so a bound for medoids must not read as one for them.
+    optimum = "the optimum for medoids" if certificate["problem"].get("medoids") else "the optimum"
     if lower_bound == distortion:
-        return Accepted(kind, "optimal", f"the optimum is {distortion}", distortion, lower_bound)
-    summary = f"the optimum lies between {lower_bound} and {distortion}"
+        return Accepted(kind, "optimal", f"{optimum} is {distortion}", distortion, lower_bound)
+    summary = f"{optimum} lies between {lower_bound} and {distortion}"
     return Accepted(kind, "bounded", summary, distortion, lower_bound)

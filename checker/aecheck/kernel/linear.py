@@ -21,7 +21,7 @@ _TOO_LONG: int = 10**MAX_DIGITS
 
 def check(certificate: Json, budget: Budget) -> Accepted:
     problem = LinearProblem.from_json(certificate["problem"])
-    distortion = problem.distortion(certificate["solution"])
+    distortion = problem.distortion(certificate["solution"], budget)
     proved = _proved_bound(problem, certificate["proof"], budget)
     require(
         all(map(can_be_written, (distortion, proved))),

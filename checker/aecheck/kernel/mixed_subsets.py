@@ -1,7 +1,7 @@
 """The mixed `subsets` proof: a dynamic programme on costs rounded down, then settled exactly."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -14,6 +14,8 @@ from aecheck.problems.fields import require
 from aecheck.problems.mixed_points import Points, Wholes
 
 MAX_POINTS = 20
+_MAX_TABLE_BITS = 2**33
+_BATCH = 2**12
 _GRID = 2**59
 _BEATEN = "some partition costs less than the lower bound"
 
@@ -47,13 +49,21 @@ def _leftovers(cluster: Ints, fewer: Ints, members: int, others: int, limit: int
     return found
 
 
-def _scale(pairs: Wholes, weights: Wholes, target: Fraction) -> Fraction:
+def _batches(pairs: Wholes, weights: Wholes, budget: Budget) -> Iterator[tuple[Wholes, Wholes]]:
+    """A few at a time, since a long target makes every product with it long."""
+    for first in range(0, len(pairs), _BATCH):
+        budget.check()
+        yield pairs[first : first + _BATCH], weights[first : first + _BATCH]
+
+
+def _scale(pairs: Wholes, weights: Wholes, target: Fraction, budget: Budget) -> Fraction:
     """Grid steps per unit of cost. If the grid can hold every cost exactly, ties cost no time."""
     common = 1
-    for weight in set(weights[pairs * target.denominator < weights * target.numerator]):
-        common = math.lcm(common, weight)
-        if common * target > _GRID:
-            return _GRID / target
+    for above, below in _batches(pairs, weights, budget):
+        for weight in set(below[above * target.denominator < below * target.numerator]):
+            common = math.lcm(common, weight)
+            if common * target > _GRID:
+                return _GRID / target
     return Fraction(common) if common * target <= _GRID else _GRID / target
 
 
@@ -66,12 +76,23 @@ def check_subsets(
     if target <= 0:
         return
     require(k < count, _BEATEN)
+    places = points.places[list(members)]
+    span, weight = (
+        (places.max(axis=0) - places.min(axis=0)).max(),
+        points.weights[list(members)].sum(),
+    )
+    require(
+        (2 * span.bit_length() + 3 * weight.bit_length()) << count <= _MAX_TABLE_BITS,
+        f"the numbers are too long for a subsets proof on {count} points",
+    )
     budget.check()
     pairs, weights = points.subset_costs(members)
-    budget.check()
-    scale = _scale(pairs, weights, target)
-    rounded = pairs * scale.numerator // (weights * scale.denominator)
-    cluster = np.minimum(rounded, 2 * _GRID).astype(np.int64)
+    scale = _scale(pairs, weights, target, budget)
+    rounded = (
+        above * scale.numerator // (below * scale.denominator)
+        for above, below in _batches(pairs, weights, budget)
+    )
+    cluster = np.concatenate([np.minimum(some, 2 * _GRID).astype(np.int64) for some in rounded])
     # least[j][set] bounds the set's cost in at most j + 1 clusters. Each later cluster takes
     # away the highest member, so the sets that hold the highest few are never asked for.
     least = [cluster]

@@ -156,6 +156,7 @@ class _Tree:
             if "branch" in node:
                 waiting += self._split(case, node)
             else:
+                require("symmetries" not in node, "a leaf of the tree has symmetries")
                 require(bound > self.good, "a leaf of the tree does not reach the lower bound")
         require(not waiting, "the tree lacks a branch")
 

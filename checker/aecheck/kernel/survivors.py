@@ -17,7 +17,9 @@ from aecheck.problems.cost_table import Cells, Ints, Median, distinct_rows
 from aecheck.problems.fields import as_ints, as_list, require
 
 MAX_SURVIVOR_ENTRIES = 2**26
+MAX_SURVIVORS = 2**22
 MAX_ROW_SEARCH_CLIENTS = 34
+_MAX_PAGES = 2**17
 _WORK_PER_CALL = 2**27
 _SUBTREES = 256
 
@@ -35,7 +37,8 @@ class Listing:
     def admit(self, count: int) -> None:
         table = self.median.table
         require(
-            count * max(table.clients, table.columns) <= MAX_SURVIVOR_ENTRIES,
+            count <= MAX_SURVIVORS
+            and count * max(table.clients, table.columns) <= MAX_SURVIVOR_ENTRIES,
             "too many centroids have a gain above the cap",
         )
 
@@ -138,6 +141,7 @@ def by_rows(listing: Listing, budget: Budget) -> Cells:
         f"a search over rows needs at most {MAX_ROW_SEARCH_CLIENTS} clients and a cap of 0 or more",
     )
     clusters = ClusterCosts(table)
+    require(clusters.pages <= _MAX_PAGES, "the table is too large for a search over rows")
     page_bits = clusters.page_size.bit_length() - 1
     within = subset_sums(listing.multipliers[:page_bits])
     counts: list[int] = []

@@ -24,6 +24,7 @@ from aecheck.problems.fields import (
     as_bool,
     as_exact,
     as_int,
+    as_ints,
     as_list,
     as_object,
     exact_to_json,
@@ -143,7 +144,8 @@ class DiscreteProblem:
         codes, costs = self.table.nearest(self.centroids(solution))
         if isinstance(solution, dict) and "codes" in solution:
             require(
-                solution["codes"] == codes[self.table.client_of_row].tolist(),
+                as_ints(solution["codes"], "solution.codes")
+                == codes[self.table.client_of_row].tolist(),
                 "solution.codes does not send each row to its first cheapest centroid",
             )
         return self.in_user_units(int(self.table.weights @ costs))

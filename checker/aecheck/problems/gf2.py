@@ -123,7 +123,11 @@ class GF2Problem:
     def distortion(self, solution: object) -> Exact:
         encoder, decoder = self.matrices(solution)
         used = encoder.any(axis=1)
-        decoded = product(product(self.rows, encoder[used].T), decoder[:, used].T)
+        encoder, decoder = encoder[used], decoder[:, used]
+        if len(encoder) > self.rows.shape[1]:  # the codes could be far larger than the data
+            decoded = product(self.rows, product(decoder, encoder).T)
+        else:
+            decoded = product(product(self.rows, encoder.T), decoder.T)
         return self.in_user_units(int(self.counts @ (decoded != self.outputs).sum(axis=1)))
 
     def describe(self, solution: Json) -> Json:

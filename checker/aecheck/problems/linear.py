@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import (
     Exact,
@@ -128,10 +129,11 @@ class LinearProblem:
         x, y = slice(self.rows.shape[1]), slice(-self.outputs.shape[1], None)
         return Moments(sums[x, x], sums[y, x], sums[y, y])
 
-    def loss(self, encoder: Matrix, decoder: Matrix) -> Exact:
+    def loss(self, encoder: Matrix, decoder: Matrix, budget: Budget | None = None) -> Exact:
         sums = self.moments
-        decoded = (encoder @ sums.inputs @ encoder.T).dot(decoder.T @ decoder)
-        agreement = (sums.cross @ encoder.T).dot(decoder)
+        codes = encoder.times(sums.inputs, budget).times(encoder.T, budget)
+        decoded = codes.dot(decoder.T.times(decoder, budget))
+        agreement = sums.cross.times(encoder.T, budget).dot(decoder)
         return simplest((sums.outputs.trace() - 2 * agreement + decoded) / self.parts)
 
     def solution(self, encoder: Matrix, decoder: Matrix) -> Json:
@@ -154,8 +156,8 @@ class LinearProblem:
 
         return read("encoder", width, inputs), read("decoder", outputs, width)
 
-    def distortion(self, solution: object) -> Exact:
-        return self.loss(*self.maps(solution))
+    def distortion(self, solution: object, budget: Budget | None = None) -> Exact:
+        return self.loss(*self.maps(solution), budget)
 
     def describe(self, solution: Json) -> Json:
         """In floating point. The exact maps are in the certificate."""
