@@ -76,8 +76,8 @@ def test_bad_input(cli, text, options, message):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        (YES, ["Satisfiable: 64 centres on 176 points cost 112", "¬x₁ true", "padding"]),
-        (NO, ["Unsatisfiable: any 32 centres", "block: needs a centre"]),
+        (YES, ["Satisfiable: 64 centres on 176 points cost 112", "¬x₁ true", "reaches a"]),
+        (NO, ["Unsatisfiable: any 32 centres", "block: needs a centre", "padding"]),
         ("p cnf 12 1\n9 -10 0\n", ["All tiles", "x₉"]),
         ("p cnf 0 0\n", ["Satisfiable: 8 centres"]),
     ],

@@ -121,6 +121,15 @@ def test_grade_gives_the_baseline_of_a_local_run(cli, losing_a_worker):
     assert Path("baseline.json").read_bytes() == recorded.read_bytes()
 
 
+def test_verify_exports_the_files_of_a_local_run(cli, losing_a_worker):
+    verify = "verify", "boolean.stacking", "boolean.nested-clusters", "boolean.depth", "--json"
+    local = cli(*verify, "--export", "local", "--jobs", 1)
+    assert local.code == 0
+    assert untimed(losing_a_worker(*verify, "--export", "remote")) == untimed(local)
+    assert {Path(name).suffix for name in files("local")} == {".json", ".smt2"}
+    assert files("remote") == files("local")
+
+
 def test_a_cluster_from_no_workers_to_no_scheduler(tmp_path, monkeypatch):
     with Cluster(tmp_path) as own:
         with monkeypatch.context() as patch:

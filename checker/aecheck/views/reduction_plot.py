@@ -21,6 +21,7 @@ from aecheck.problems.tiles import (
     CELL_HEIGHT,
     CELL_WIDTH,
     EAST,
+    SOUTH,
     VARIABLE_HEIGHT,
     VARIABLE_WIDTH,
 )
@@ -34,12 +35,19 @@ _TILE_COLOURS = {
     "tap": ("#fdf0c4", "#e69f00"),
     "last tap": ("#d3efdc", "#00875f"),
 }
-_INK, _FAINT, _CENTRE, _BLOCK = "#30343b", "#a5aab2", "#d1391f", "#8fb4de"
+_INK, _FAINT, _CENTRE, _BLOCK, _SIGNAL = "#30343b", "#a5aab2", "#d1391f", "#8fb4de", "#f5a38f"
+_TILE_ROLES = {
+    "variable": "turns on one of two rows",
+    "wire": "carries a literal east",
+    "crossing": "lets two signals pass",
+    "tap": "feeds a literal to a clause",
+    "last tap": "must get a signal",
+}
 
 # In variables and clauses: the most that is drawn whole, and the part shown of anything larger.
 _WHOLE, _PART = (6, 22), (3, 7)
 _PADDING_LINES = 6
-_HEADING_INCHES = 2.2
+_SLIDE_INCHES = 16, 9
 
 
 @dataclass(frozen=True)
@@ -70,27 +78,32 @@ class _Window:
 def plot_reduction(problem: ReductionProblem, certificate: Json, path: PathLike) -> None:
     layout = problem.layout
     whole = layout.variables <= _WHOLE[0] and len(layout.columns) <= _WHOLE[1]
+    figure = new_figure(*_SLIDE_INCHES)
     if whole:
         padding = max(0, problem.corner[1] + 1 - layout.height)
         window = _Window(range(layout.rows), len(layout.columns), min(padding, _PADDING_LINES))
-        inches = min(0.25, 12 / window.width, 7.5 / window.height)
-        size = max(9, window.width * inches + 2), window.height * inches + _HEADING_INCHES
-        figure = new_figure(*size)
-        detail = figure.add_subplot()
+        inches = min(9.6 / window.width, 7 / window.height)
+        # Placed by hand: the automatic layout cuts off the labels of axes with a fixed aspect.
+        figure.set_layout_engine("none")
+        detail = figure.add_axes((0.095, 0.02, 0.6, 0.78))
     else:
         window, inches = _busiest_part(layout), 0.11
-        figure = new_figure(14, 8.2)
         overview, detail = figure.subplots(1, 2)
         _draw_map(overview, layout, window)
     _draw_tiles(detail, layout, window)
     marks = _draw_points(detail, problem, certificate, window, 72 * inches)
+    if certificate["solution"] is not None:
+        marks.append(_draw_signals(detail, layout, certificate, 72 * inches))
     _label(detail, problem, certificate, window, inches)
     tiles = [
-        Patch(facecolor=colours[not whole], edgecolor=_FAINT, label=name)
+        Patch(facecolor=colours[not whole], edgecolor=_FAINT, label=f"{name}: {_TILE_ROLES[name]}")
         for name, colours in _TILE_COLOURS.items()
     ]
-    figure.legend(handles=tiles + marks, loc="outside lower center", ncols=8, frameon=False)
-    figure.suptitle(_title(problem, certificate["solution"] is not None), fontsize=14)
+    key: dict[str, Any] = {"loc": "outside lower center", "ncols": 4, "fontsize": 13}
+    if whole:
+        key = {"loc": "center right", "fontsize": 16, "labelspacing": 1.3}
+    figure.legend(handles=marks + tiles, frameon=False, **key)
+    figure.suptitle(_title(problem, certificate["solution"] is not None), fontsize=22)
     save_figure(figure, path)
 
 
@@ -152,7 +165,7 @@ def _draw_points(
     def dots(where: Points, colour: str, width: float, label: str) -> Artist:
         style: dict[str, Any] = {"marker": "o", "ls": "", "mew": 0, "color": colour}
         axes.plot(*where.T, markersize=width * step, **style)
-        return Line2D([], [], markersize=12 * width, label=label, **style)
+        return Line2D([], [], markersize=18 * width, label=label, **style)
 
     if certificate["solution"] is None:
         anchors = problem.plane[[block[0] - 1 for block in certificate["proof"]["blocks"]]]
@@ -166,7 +179,24 @@ def _draw_points(
     centres = centres[window.holds(centres)]
     join(points, _FAINT, 0.08)
     join(centres, _CENTRE, 0.16)
-    return [dots(points, _INK, 0.36, "point"), dots(centres, _CENTRE, 0.68, "centre")]
+    return [
+        dots(points, _INK, 0.36, "point: pays 1 next to a centre"),
+        dots(centres, _CENTRE, 0.68, "centre: pays nothing"),
+    ]
+
+
+def _draw_signals(axes: Axes, layout: Layout, certificate: Json, step: float) -> Artist:
+    """For each clause, the way by which these centres bring a signal to its last tap."""
+    centres = set(map(tuple, certificate["solution"]["centres"]))
+    ways = []
+    for column, taps in enumerate(layout.columns):
+        corners = [corner_of(row, column) for row in taps]
+        left, top = max((x, y) for x, y in corners if (x - 1, y + EAST[1]) in centres)
+        x, y, end = left + SOUTH[0], top + EAST[1], max(corners)[1] + EAST[1]
+        ways.append([(VARIABLE_WIDTH - 1, y), (x, y), (x, end)])
+    style: dict[str, Any] = {"capstyle": "round", "joinstyle": "round", "zorder": 1.5}
+    axes.add_collection(LineCollection(ways, colors=_SIGNAL, linewidths=1.1 * step, **style))
+    return Line2D([], [], color=_SIGNAL, linewidth=9, label="a true literal reaches a clause")
 
 
 def _label(
@@ -180,13 +210,13 @@ def _label(
         cut = problem.corner[1] >= window.height
         heights.append(window.height - (window.padding_lines + 1) // 2)
         names.append("padding\n(first lines)" if cut else "padding")
-    axes.set_yticks(heights, names, fontsize=12)
+    axes.set_yticks(heights, names, fontsize=min(18, 200 * inches))
     for label, literal in zip(axes.get_yticklabels(), literals, strict=False):
         label.set_color(_CENTRE if literal in true else _INK)
     clauses = [sorted(taps) for taps in problem.layout.columns[: window.columns]]
     middles = [corner_of(0, column)[0] + CELL_WIDTH // 2 for column in range(len(clauses))]
     axes.set_xticks(
-        middles, [_spelt_clause(rows) for rows in clauses], fontsize=min(12, 110 * inches)
+        middles, [_spelt_clause(rows) for rows in clauses], fontsize=min(15, 130 * inches)
     )
 
 
