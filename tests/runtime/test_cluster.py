@@ -154,6 +154,12 @@ def test_a_cluster_from_no_workers_to_no_scheduler(tmp_path, monkeypatch):
         wait_for(lambda: all(map(has_ended, pids)))
 
 
+def test_a_cluster_without_aecheck_is_bad_input(tmp_path):
+    (tmp_path / "aecheck.py").write_text("raise ModuleNotFoundError")  # hides the installed one
+    with Cluster(tmp_path) as bare, pytest.raises(InputError, match="cannot load the work"):
+        list(run_tasks(abs, [1], 1, bare.staff(1).address))
+
+
 def test_an_address_where_nothing_listens_is_bad_input(cli, monkeypatch):
     monkeypatch.setattr(client_side, "_SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as reserved:

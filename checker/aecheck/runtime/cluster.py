@@ -16,7 +16,6 @@ from typing import Any, TypeVar
 
 from aecheck import __version__
 from aecheck.problems.errors import InputError
-from aecheck.runtime.cluster_task import run_task
 from aecheck.runtime.worker import WorkerDied
 
 Task = TypeVar("Task")
@@ -74,12 +73,20 @@ def _connect(scheduler: str) -> Any:
 
 def _submit(client: Any, function: Callable[[Task], Any], tasks: Sequence[Task]) -> dict[Any, int]:
     """Each future with its task's place. Earlier tasks start first, as they do locally."""
+
+    # Nested, so that it travels by value. A worker that lacks aecheck then fails the task with an
+    # ImportError, where a reference to our module would break its link with the scheduler.
+    def start(request: bytes, run: str, version: str) -> bytes:
+        from aecheck.runtime.cluster_task import run_task
+
+        return run_task(request, run, version)
+
     run = uuid.uuid4().hex
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         return {
             client.submit(
-                run_task,
+                start,
                 pickle.dumps((function, task)),
                 run,
                 __version__,
@@ -126,7 +133,7 @@ def _explained(failure: BaseException, scheduler: str) -> Exception:
     if isinstance(failure, ImportError) or "deserializ" in str(failure):
         return InputError(
             f"the cluster at {scheduler} cannot load the work; install the same versions of "
-            f"Python, Dask and aecheck ({__version__}) for its scheduler and every worker"
+            f"Python and Dask on all its machines, and aecheck {__version__} on every worker"
         )
     return WorkerDied(f"the cluster at {scheduler} gave no answer ({_first_line(failure)})")
 
