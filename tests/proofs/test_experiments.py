@@ -37,7 +37,7 @@ def test_the_control_removes_the_effect(experiment):
 @pytest.mark.parametrize("seed", range(5))
 def test_descent_converges_to_the_certified_optimum(seed):
     measures = descent.descent.run(Setting(seed, control=False)).measures
-    assert -1e-12 < measures["relative gap after 4,000 steps"] < 1e-6
+    assert -1e-12 < measures["relative gap"] < 1e-6
 
 
 def save_enlarged_digits(path, count):

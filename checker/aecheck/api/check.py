@@ -64,7 +64,8 @@ class Checked:
         }
 
     def __str__(self) -> str:
-        verdict = f"valid ({self.kind}, {self.status})" if self.valid else self.status
+        size = "".join(f"{key} = {self._details[key]}, " for key in "kp" if key in self._details)
+        verdict = f"valid ({self.kind}, {size}{self.status})" if self.valid else self.status
         lines = [f"{self.file}: {verdict}: {self.summary}"]
         if self._data:
             lines += ["  It is about this data.", *(f"  {line}" for line in self._data)]

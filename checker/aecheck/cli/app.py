@@ -74,7 +74,8 @@ def _with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
 
 for _found in pkgutil.iter_modules(commands.__path__):
     _module = import_module(f"{commands.__name__}.{_found.name}")
-    app.command(_found.name)(_with_exit_codes(_module.command))
+    _settings = getattr(_module, "SETTINGS", None)
+    app.command(_found.name, context_settings=_settings)(_with_exit_codes(_module.command))
 
 
 def main() -> None:

@@ -36,7 +36,8 @@ def accept_range(certificate: Json, distortion: Exact, proved: Exact) -> Accepte
     kind = certificate["problem"]["kind"]
     # Free centroids may do better, so a bound for medoids must not read as one for them.
     optimum = "the optimum for medoids" if certificate["problem"].get("medoids") else "the optimum"
+    size = {key: value for key, value in certificate["problem"].items() if key in ("k", "p")}
+    status, span = "bounded", f"lies between {lower_bound} and {distortion}"
     if lower_bound == distortion:
-        return Accepted(kind, "optimal", f"{optimum} is {distortion}", distortion, lower_bound)
-    summary = f"{optimum} lies between {lower_bound} and {distortion}"
-    return Accepted(kind, "bounded", summary, distortion, lower_bound)
+        status, span = "optimal", f"is {distortion}"
+    return Accepted(kind, status, f"{optimum} {span}", distortion, lower_bound, size)

@@ -61,7 +61,8 @@ def _read_names(rows: list[Any], what: str, categories: Categories) -> Cells:
         as_list(row, f"a row of {what}", len(categories))
     cells = np.empty((len(rows), len(categories)), np.int16)
     for column, names in enumerate(categories):
-        number = {None: MISSING, **{name: place for place, name in enumerate(names)}}
+        number: dict[str | None, int] = {name: place for place, name in enumerate(names)}
+        number[None] = MISSING
         try:
             cells[:, column] = [number[row[column]] for row in rows]
         except (KeyError, TypeError):

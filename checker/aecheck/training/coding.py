@@ -1,7 +1,6 @@
 """Whitening, and the encoders that need no gradient. Rows are samples."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from aecheck.training.network import Array
 
@@ -33,6 +32,8 @@ def kmeans(rows: Array, k: int, seed: int) -> Array:
 
 def triangle_code(rows: Array, centroids: Array) -> Array:
     """How much nearer than the average centroid each one is, or 0."""
+    from scipy.spatial.distance import cdist
+
     distances = cdist(rows, centroids)
     return np.asarray(np.maximum(distances.mean(axis=1, keepdims=True) - distances, 0))
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 Array = NDArray[np.float64]
 Weights = dict[str, Array]
@@ -91,6 +90,8 @@ class Network:
         if self.activation == "relu":
             np.maximum(drive, 0, out=drive)
         elif self.activation == "sigmoid":
+            from scipy.special import expit
+
             expit(drive, out=drive)
         return drive
 

@@ -1,7 +1,6 @@
 """Full-batch training from given weights, which are left unchanged."""
 
 import numpy as np
-from scipy.optimize import minimize
 
 from aecheck.training.network import Array, Network, Weights
 
@@ -20,6 +19,8 @@ def train(network: Network, start: Weights, rows: Array, steps: int) -> Weights:
     def objective(vector: Array) -> tuple[float, Array]:
         loss, gradient = network.loss_and_gradient(unpack(vector), rows)
         return loss, pack(gradient)
+
+    from scipy.optimize import minimize
 
     found = minimize(
         objective, pack(start), jac=True, method="L-BFGS-B", options={"maxiter": steps}

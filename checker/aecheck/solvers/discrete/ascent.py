@@ -72,8 +72,8 @@ def _climb(
         covered[:] = 0
         for member in core:
             usage[member] *= 1 - share
-        for place in chosen:
-            c = core[place]
+        for pick in chosen:
+            c = core[pick]
             usage[c] += share
             for t in range(clients):
                 covered[t] += paid[c, t] < trial[t]

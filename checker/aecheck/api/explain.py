@@ -1,0 +1,21 @@
+"""`aecheck.explain`: one claim in words, as it was checked, and with its proof or refutation."""
+
+import os
+
+from aecheck.api.verified import Verified
+from aecheck.api.verify import verify
+from aecheck.claims.registry import select
+from aecheck.files.output import PathLike
+from aecheck.problems.errors import InputError
+
+
+def explain(
+    claim: PathLike, *, bound: int | None = None, time_limit: float = 120, seed: int = 0
+) -> Verified:
+    """`claim` is an id, or FILE.py:ID. Print the result for the explanation."""
+    name = os.fspath(claim)
+    if (found := select([name]))[1:]:
+        prefix = f"{found[0].file.path}:" if found[0].file else ""
+        ids = ", ".join(prefix + address.id for address in found)
+        raise InputError(f"{name} names several claims; choose from {ids}")
+    return verify(name, bound=bound, time_limit=time_limit, seed=seed)[0]

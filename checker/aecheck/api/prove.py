@@ -1,0 +1,41 @@
+"""`aecheck.prove`: decide one matrix statement that is given as text."""
+
+from collections.abc import Mapping, Sequence
+
+from aecheck.api.verified import Verified
+from aecheck.claims.checking import Record
+from aecheck.claims.deciding import Plan, decide
+from aecheck.claims.parsing import parse_statement
+from aecheck.files.destination import check_destinations
+from aecheck.files.output import PathLike
+from aecheck.problems.budget import Budget
+from aecheck.runtime.worker import Worker
+from aecheck.views.progress import progress
+
+
+def prove(
+    goal: str,
+    *,
+    let: str | Sequence[str] | Mapping[str, str] = (),
+    assume: str | Sequence[str] = (),
+    over: str = "real",
+    output: PathLike | None = None,
+    time_limit: float = 30,
+    seed: int = 0,
+) -> Verified:
+    """`let` is as in `["A:n,p"]` or `{"A": "n,p"}`. Any certificate goes to `output`."""
+    budget = Budget(time_limit)
+    if isinstance(let, Mapping):
+        let = [f"{name}:{shape}" if shape else name for name, shape in let.items()]
+    statement = parse_statement(goal, _listed(let), _listed(assume), over)
+    check_destinations({"-o": output}, [])
+    with Worker() as worker, progress("Proving"):
+        finding = decide(statement, Plan(seed=seed), budget, worker)
+    result = Verified(Record("goal", goal, "", "", "proved", None, None, finding), budget.elapsed)
+    if output is not None and finding.certificate is not None:
+        result.save(output)
+    return result
+
+
+def _listed(texts: str | Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts

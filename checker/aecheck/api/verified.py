@@ -1,0 +1,66 @@
+"""What `aecheck.verify`, `aecheck.explain` and `aecheck.prove` return."""
+
+from aecheck.claims.checking import Record
+from aecheck.files.output import PathLike, write_json
+from aecheck.problems.errors import InputError
+from aecheck.problems.fields import Json
+from aecheck.views import claim_text
+
+
+class Verified:
+    """A claim's `verdict` within its `scope`. As text, it is the claim's full explanation."""
+
+    def __init__(self, record: Record, seconds: float) -> None:
+        finding = record.finding
+        self.id: str = record.id
+        self.verdict: str = finding.verdict
+        self.expected: str = record.expected
+        self.scope: str | None = finding.scope
+        self.trusts: list[str] = list(finding.trusts)
+        self.counterexample: Json | None = finding.values if self.verdict == "refuted" else None
+        self.seconds: float = seconds
+        self._record = record
+
+    def save(self, path: PathLike) -> None:
+        """Write the certificate."""
+        if self._record.finding.certificate is None:
+            raise InputError(f"{self.id} has no certificate of its own")
+        write_json(path, self._record.finding.certificate)
+
+    def to_json(self) -> Json:
+        """What `--json` prints."""
+        return _as_json(self._record) | {"seconds": round(self.seconds, 3)}
+
+    def __repr__(self) -> str:
+        return f"Verified(id={self.id!r}, verdict={self.verdict!r}, scope={self.scope!r})"
+
+    def __str__(self) -> str:
+        return claim_text.explanation(self._record)
+
+
+def _as_json(record: Record) -> Json:
+    finding = record.finding
+    optional = {
+        "source": record.source,
+        "note": record.note,
+        "flaw": record.flaw,
+        "repair": record.repair,
+        "measures": finding.measures,
+        "parts": list(map(_as_json, record.parts)),
+        "uses": [used.id for used in record.uses],
+        "confirmed_by": [other.id for other in record.confirmed_by],
+    }
+    has_values = finding.verdict == "refuted" or finding.values
+    return {
+        "id": record.id,
+        "verdict": finding.verdict,
+        "expected": record.expected,
+        "scope": finding.scope,
+        "extent": finding.extent,
+        "trusts": list(finding.trusts),
+        "claim": record.words,
+        "statement": list(finding.lines),
+        "account": list(finding.account),
+        **({claim_text.values_name(finding): finding.values} if has_values else {}),
+        **{key: value for key, value in optional.items() if value},
+    }

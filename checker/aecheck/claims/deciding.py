@@ -1,0 +1,182 @@
+"""Decide a statement: look for a counterexample, try the provers, and then look harder."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+from aecheck.claims.examples import Examples, stated_example
+from aecheck.claims.finding import Finding, spelt_values
+from aecheck.claims.provers.attempt import Attempt, Proof, Task
+from aecheck.kernel.certificate import check_certificate, make_certificate
+from aecheck.kernel.claim import extent_of
+from aecheck.problems.arithmetic import Unsupported
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import OutOfTime
+from aecheck.problems.example import Example
+from aecheck.problems.fields import Json
+from aecheck.problems.notation import statement_lines
+from aecheck.problems.statement import Statement
+from aecheck.problems.terms import Term
+from aecheck.runtime.worker import Worker, WorkerDied
+
+_FIRST_SAMPLES, _LATER_SAMPLES = 150, 2500
+_SOLVER_SIZES, _SOLVER_SECONDS = 14, 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`bounds` limit the claim itself. `fallback` limits it only if no general proof is found."""
+
+    hints: tuple[Term, ...] = ()
+    example: Mapping[str, Any] = field(default_factory=dict)
+    by: tuple[str, ...] = ()
+    bounds: Mapping[str, int] = field(default_factory=dict)
+    fallback: Mapping[str, int] = field(default_factory=dict)
+    seed: int = 0
+
+
+def decide(statement: Statement, plan: Plan, budget: Budget, worker: Worker) -> Finding:
+    found = _Decision(statement, plan, budget, worker).run()
+    trusts = tuple(dict.fromkeys((*statement.lemmas, *found.trusts)))
+    lines = tuple(statement_lines(statement))
+    return replace(found, lines=lines, formal=statement.to_json(), trusts=trusts)
+
+
+def attempt(prover: str, task: Task) -> Attempt:
+    """Raises `Unsupported` and `OutOfTime`."""
+    found: Attempt = import_module(f"aecheck.claims.provers.{prover}").prove(task)
+    return found
+
+
+def provers_for(statement: Statement, plan: Plan) -> list[tuple[str, Mapping[str, int]]]:
+    """Each prover to try, with the bounds that it is given."""
+    if plan.by:
+        return [(name, plan.bounds or plan.fallback) for name in plan.by]
+    if plan.bounds or (statement.is_finite and not statement.sizes):
+        return [("sat" if statement.is_finite else "z3", plan.bounds)]
+    return [("algebra", {}), ("z3", {}), *([("sat", plan.fallback)] if plan.fallback else [])]
+
+
+class _Decision:
+    def __init__(self, statement: Statement, plan: Plan, budget: Budget, worker: Worker) -> None:
+        self._statement, self._plan, self._budget, self._worker = statement, plan, budget, worker
+        limits = plan.bounds or plan.fallback or dict.fromkeys(statement.sizes, 3)
+        self._examples = Examples(statement, limits, plan.seed)
+        self._proofs: list[Proof] = []
+        self._bounds: Mapping[str, int] = {}
+        self._obstacles: list[str] = []
+
+    def run(self) -> Finding:
+        statement, examples, budget = self._statement, self._examples, self._budget
+        try:
+            if self._plan.example:
+                examples.offer(stated_example(statement, self._plan.example), budget, shrink=False)
+            self._search(_FIRST_SAMPLES, 0.1)
+            if not examples.settled and not statement.existential:
+                self._prove()
+            if not self._is_decided:
+                self._search(_LATER_SAMPLES, 0.5)
+                self._ask_a_solver_for_an_example()
+            return self._finding()
+        except OutOfTime:
+            return Finding("unknown", account=("The time limit passed.",))
+
+    @property
+    def _is_decided(self) -> bool:
+        return self._examples.settled or bool(self._proofs and self._examples.model)
+
+    def _share(self, fraction: float) -> Budget:
+        return self._budget.part(self._budget.remaining * fraction)
+
+    def _task(self, bounds: Mapping[str, int], budget: Budget) -> Task:
+        return Task(self._statement, self._plan.hints, bounds, budget, self._worker)
+
+    def _search(self, samples: int, fraction: float) -> None:
+        if not self._examples.settled:
+            with suppress(OutOfTime):
+                self._examples.search(samples, self._share(fraction))
+
+    def _prove(self) -> None:
+        provers = provers_for(self._statement, self._plan)
+        for name, bounds in provers:
+            is_a_first_try = bool(self._plan.fallback) and not bounds
+            found = self._attempt(
+                name, self._task(bounds, self._share(0.1 if is_a_first_try else 0.6))
+            )
+            if isinstance(found, Example):
+                self._examples.offer(found, self._budget)
+            if isinstance(found, Proof):
+                self._proofs.append(found)
+                self._bounds = bounds if name != "algebra" else self._bounds
+            if self._examples.settled or (self._proofs and not self._plan.by):
+                return
+        if len(self._proofs) < len(self._plan.by):
+            self._proofs.clear()
+
+    def _attempt(self, name: str, task: Task) -> Attempt:
+        try:
+            found = attempt(name, task)
+        except (Unsupported, WorkerDied) as reason:
+            self._obstacles.append(f"{name}: {reason}.")
+        except OutOfTime:
+            self._obstacles.append(f"{name}: out of time.")
+        else:
+            if found is None:
+                self._obstacles.append(f"{name}: found no proof.")
+            return found
+        return None
+
+    def _ask_a_solver_for_an_example(self) -> None:
+        solver = import_module(
+            f"aecheck.claims.provers.{'sat' if self._statement.is_finite else 'z3'}"
+        )
+        goal_holds = self._statement.existential or bool(self._proofs)
+        for sizes in self._examples.sizes[:_SOLVER_SIZES]:
+            if self._is_decided:
+                return
+            share = self._budget.part(min(_SOLVER_SECONDS, self._budget.remaining / 4))
+            with suppress(Unsupported, OutOfTime, WorkerDied):
+                self._examples.offer(solver.find(self._task({}, share), sizes, goal_holds), share)
+
+    def _finding(self) -> Finding:
+        model, counterexample = self._examples.model, self._examples.counterexample
+        if counterexample:
+            account = "The premises hold and the goal fails at these values, evaluated exactly."
+            return self._by_example("refuted", "counterexample", counterexample, account)
+        if model and self._statement.existential:
+            return self._by_example(
+                "proved", "witness", model, "These values were checked exactly."
+            )
+        if not self._proofs:
+            sought = "witness" if self._statement.existential else "counterexample"
+            return Finding("unknown", account=(*self._obstacles, f"No {sought} was found."))
+        if not model:
+            doubt = "No values that satisfy the premises were found, so they may be contradictory."
+            return Finding("unknown", account=("The goal follows from the premises.", doubt))
+        checkable = [proof.for_kernel for proof in self._proofs if proof.for_kernel]
+        certificates = [self._certified(model, proof) for proof in checkable]
+        return Finding(
+            "proved",
+            *extent_of(self._statement, dict(self._bounds)),
+            tuple(proof.summary for proof in self._proofs),
+            () if certificates else tuple(proof.trusts for proof in self._proofs if proof.trusts),
+            spelt_values(model),
+            certificate=next(iter(certificates), None),
+            smt=next((proof.smt for proof in self._proofs if proof.smt), None),
+        )
+
+    def _by_example(self, verdict: str, method: str, example: Example, account: str) -> Finding:
+        certificate = self._certified(example, {"method": method})
+        values = spelt_values(example)
+        return Finding(
+            verdict, "witness", f"by a {method}", (account,), (), values, certificate=certificate
+        )
+
+    def _certified(self, example: Example, proof: Json) -> Json:
+        certificate = make_certificate(
+            self._statement.to_json(), example.to_json(), None, None, proof
+        )
+        check_certificate(certificate, self._budget)
+        return certificate

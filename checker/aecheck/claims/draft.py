@@ -1,0 +1,45 @@
+"""What a claim's function has said so far, while it runs."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from aecheck.problems.terms import Term
+
+if TYPE_CHECKING:
+    from aecheck.claims.definition import Claim
+
+
+@dataclass
+class Draft:
+    """`hints` guide the search alone: a truth to derive first, or a matrix worth squaring."""
+
+    fixed_sizes: Mapping[str, int] = field(default_factory=dict)
+    variables: dict[str, Term] = field(default_factory=dict)
+    premises: list[Term] = field(default_factory=list)
+    hints: list[Term] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    uses: list["Claim"] = field(default_factory=list)
+    quantified: list[str] = field(default_factory=list)
+
+
+class OutsidePremises(Exception):
+    """A computed claim assumed something that is false of this case."""
+
+
+_CURRENT: ContextVar[Draft | None] = ContextVar("draft", default=None)
+
+
+def current() -> Draft | None:
+    return _CURRENT.get()
+
+
+@contextmanager
+def drafting(draft: Draft) -> Iterator[Draft]:
+    token = _CURRENT.set(draft)
+    try:
+        yield draft
+    finally:
+        _CURRENT.reset(token)

@@ -1,0 +1,118 @@
+"""The search for counterexamples, witnesses and models, smallest sizes first."""
+
+import random
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from aecheck.claims.sampling import Sampler
+from aecheck.problems.arithmetic import gaussian
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError, Rejected
+from aecheck.problems.evaluation import entries, entrywise, packed
+from aecheck.problems.example import Example
+from aecheck.problems.fields import exact_to_json
+from aecheck.problems.statement import Statement
+
+_MOST_SHAPES = 48
+
+
+def size_choices(limits: Mapping[str, int], seed: int) -> list[dict[str, int]]:
+    """The smallest ones, and a sample of the others."""
+    ranges = [range(1, limit + 1) for limit in limits.values()]
+    pick = random.Random(seed).choice
+    found = set(islice(product(*ranges), 4096))
+    found |= {tuple(min(size, limit) for limit in limits.values()) for size in range(1, 5)}
+    ordered = sorted(found, key=lambda sizes: (sum(sizes), sizes))
+    if len(ordered) > _MOST_SHAPES:
+        others = {tuple(map(pick, ranges)) for _ in range(_MOST_SHAPES // 2)}
+        ordered = sorted({*ordered[: _MOST_SHAPES // 2], *others}, key=lambda s: (sum(s), s))
+    return [dict(zip(limits, sizes, strict=True)) for sizes in ordered]
+
+
+class Examples:
+    """Remembers the first example at which the goal holds, and the first at which it fails."""
+
+    def __init__(self, statement: Statement, limits: Mapping[str, int], seed: int) -> None:
+        self._statement, self._seed = statement, seed
+        self.sizes = size_choices(limits, seed)
+        self.model: Example | None = None
+        self.counterexample: Example | None = None
+
+    @property
+    def settled(self) -> bool:
+        return (self.model if self._statement.existential else self.counterexample) is not None
+
+    def offer(self, example: Example | None, budget: Budget, shrink: bool = True) -> None:
+        outcome = example and example.outcome(self._statement, budget)
+        if outcome:
+            self.model = self.model or example
+        elif example and outcome is False and not self._statement.existential:
+            self.counterexample = example
+            if shrink:
+                self._shrink(example, budget)
+
+    def search(self, samples: int, budget: Budget) -> None:
+        self._seed += 1
+        sampler = Sampler(self._statement, self._seed, budget)
+        for sizes in self.sizes:
+            for _ in range(1 + samples // len(self.sizes)):
+                self.offer(sampler.sample(sizes, {}), budget)
+                if self.settled or not self._statement.variables:
+                    break
+            if self.settled:
+                return
+
+    def _shrink(self, example: Example, budget: Budget) -> None:
+        for variable in example.values:
+            for place in range(len(entries(example.values[variable]))):
+                for value in _simpler(example.values[variable], place, variable.op):
+                    tried = Example(example.sizes, example.values | {variable: value})
+                    if tried.outcome(self._statement, budget) is False:
+                        self.counterexample = example = tried
+                        break
+
+
+def _simpler(value: Any, place: int, domain: str) -> Iterator[Any]:
+    cells = entries(value)
+    for simple in (0, 1, -1, gaussian(0, 1)):
+        is_complex = simple == gaussian(0, 1)
+        if cells[place] == simple or (
+            is_complex and not (domain == "matrix" and cells[place].imag)
+        ):
+            return
+        if simple == -1 and domain in ("map", "index"):
+            return
+        yield packed([*cells[:place], simple, *cells[place + 1 :]], np.shape(value))
+
+
+def stated_example(statement: Statement, stated: Mapping[str, Any]) -> Example:
+    """The `example` of a claim. A row of bits may be a string, and a vector a flat list."""
+    sizes = {name: stated[name] for name in statement.sizes if name in stated}
+    values = {}
+    for variable in statement.variables:
+        if variable.data not in stated:
+            raise InputError(f"the example lacks a value for {variable.data}")
+        value = stated[variable.data]
+        if variable.sort == "matrix":
+            rows = value.split() if isinstance(value, str) else value
+            is_bits = isinstance(value, str)
+            value = [list(map(int, r)) if is_bits else np.ravel(np.array(r, object)) for r in rows]
+        array = np.array(value, object)
+        for name, length in zip(variable.shape, array.shape, strict=False):
+            if name in statement.sizes:
+                sizes.setdefault(name, length)
+        values[variable.data] = np.asarray(entrywise(_spelt, array), object).tolist()
+    try:
+        return Example.from_json({"sizes": sizes, "values": values}, statement)
+    except Rejected as reason:
+        raise InputError(f"the example does not fit the claim: {reason}") from None
+
+
+def _spelt(number: Any) -> object:
+    if isinstance(number, complex):
+        return {"re": _spelt(number.real), "im": _spelt(number.imag)}
+    return exact_to_json(Fraction(str(number)))

@@ -1,0 +1,259 @@
+"""Python's operators on terms, and the types that declare a claim's variables."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar
+
+from aecheck.claims.draft import current
+from aecheck.problems.errors import InputError
+from aecheck.problems.terms import Term, described, leaf, make, number
+
+MAX_POWER = 64
+
+
+class Size:
+    """Subclass it to name a size, where a type checker would not accept a string."""
+
+
+SizeLike = str | int | type[Size]
+
+
+def size_name(size: SizeLike) -> str:
+    text = size.__name__ if isinstance(size, type) else str(size).replace(" ", "")
+    fixed = draft.fixed_sizes if (draft := current()) else {}
+    return "+".join(str(fixed.get(part, part)) for part in text.split("+"))
+
+
+class Expr:
+    """A scalar, matrix, map, index or truth. Comparing two builds a truth, and decides nothing."""
+
+    __array_ufunc__ = None
+
+    def __init__(self, term: Term) -> None:
+        self._term = term
+
+    def __repr__(self) -> str:
+        from aecheck.problems.notation import term_text
+
+        return term_text(self._term)
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(
+            "a formula has no truth value while it is being written; use &, | and ~ with "
+            "brackets in place of and, or, not and if, and split a chain such as a < b < c"
+        )
+
+    def __iter__(self) -> NoReturn:
+        raise InputError("a formula cannot be looped over; use for_all, exists or total")
+
+    @property
+    def T(self) -> "Expr":
+        return applied("T", self)
+
+    @property
+    def H(self) -> "Expr":
+        return applied("H", self)
+
+    def __add__(self, other: "Operand") -> "Expr":
+        terms = _alike(self, other)
+        return Expr(make("add", *(terms[0].args if terms[0].op == "add" else terms[:1]), terms[1]))
+
+    def __radd__(self, other: "Operand") -> "Expr":
+        return self if type(other) is int and other == 0 else Expr(term_of(other)) + self
+
+    def __neg__(self) -> "Expr":
+        return applied("times", -1, self)
+
+    def __sub__(self, other: "Operand") -> "Expr":
+        left, right = _alike(self, other)
+        return Expr(left) + -Expr(right)
+
+    def __rsub__(self, other: "Operand") -> "Expr":
+        return Expr(term_of(other)) - self
+
+    def __mul__(self, other: "Operand") -> "Expr":
+        a, b = self._term, term_of(other)
+        if a.sort != "scalar" and (b.sort == "scalar" or b.shape == ("1", "1")):
+            a, b = b, a
+        return Expr(make("times", as_scalar(a), b))
+
+    def __rmul__(self, other: "Operand") -> "Expr":
+        return Expr(term_of(other)) * self
+
+    def __truediv__(self, other: "Operand") -> "Expr":
+        divisor = term_of(other)
+        if divisor.op != "number" or divisor.data == 0:
+            raise InputError("divide only by a number other than 0; otherwise multiply through")
+        return applied("times", 1 / divisor.data, self)
+
+    def __matmul__(self, other: "Expr") -> "Expr":
+        return applied("matmul", self, other)
+
+    def __pow__(self, power: int) -> "Expr":
+        if type(power) is not int or not 1 <= power <= MAX_POWER:
+            raise InputError(f"a power must be a whole number from 1 to {MAX_POWER}; see inv()")
+        op = "matmul" if self._term.sort == "matrix" else "times"
+        return reduce(lambda a, b: applied(op, a, b), [self] * power)
+
+    def __rpow__(self, base: int) -> "Expr":
+        if base != 2:
+            raise InputError("only 2 can be raised to a variable power")
+        return applied("power_of_two", self)
+
+    def __abs__(self) -> "Expr":
+        return applied("abs", self)
+
+    def __getitem__(self, key: "Expr | int | tuple[Expr | int, Expr | int]") -> "Expr":
+        keys: tuple[Expr | int, ...] = key if isinstance(key, tuple) else (key,)
+        is_column = self._term.sort == "matrix" and self._term.shape[1] == "1"
+        if is_column and len(keys) == 1 and term_of(key).sort != "map":
+            keys = *keys, 0
+        if len(keys) > len(self._term.shape):
+            raise InputError(f"{described(self._term)} does not take {len(keys)} indices")
+        places = [
+            leaf("place", each, size) if isinstance(each, int) else term_of(each)
+            for each, size in zip(keys, self._term.shape, strict=False)
+        ]
+        return Expr(make("at", self._term, *places))
+
+    def __eq__(self, other: "Operand") -> "Expr":  # type: ignore[override]
+        return Expr(make("eq", *_alike(self, other)))
+
+    def __ne__(self, other: "Operand") -> "Expr":  # type: ignore[override]
+        return ~(self == other)
+
+    def __le__(self, other: "Operand") -> "Expr":
+        return _ordered("le", self, other)
+
+    def __lt__(self, other: "Operand") -> "Expr":
+        return _ordered("lt", self, other)
+
+    def __ge__(self, other: "Operand") -> "Expr":
+        return _ordered("le", other, self)
+
+    def __gt__(self, other: "Operand") -> "Expr":
+        return _ordered("lt", other, self)
+
+    def __and__(self, other: "Expr") -> "Expr":
+        return _joined("and", self, other)
+
+    def __or__(self, other: "Expr") -> "Expr":
+        return _joined("or", self, other)
+
+    def __invert__(self) -> "Expr":
+        return Expr(self._term.args[0]) if self._term.op == "not" else applied("not", self)
+
+
+Operand = Expr | int | Fraction | type[Size]
+
+
+def term_of(value: object) -> Term:
+    if isinstance(value, Expr):
+        return value._term
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return number(value)
+    if isinstance(value, float) and abs(value) < float("inf"):
+        return number(Fraction(repr(value)))
+    if isinstance(value, str) or (isinstance(value, type) and issubclass(value, Size)):
+        return leaf("size", None, size_name(value))
+    raise InputError(f"{value!r:.60} is not a formula or a number")
+
+
+def applied(op: str, *operands: object) -> Expr:
+    return Expr(make(op, *map(term_of, operands)))
+
+
+def as_scalar(term: Term) -> Term:
+    return make("tr", term) if term.type == ("matrix", ("1", "1")) else term
+
+
+def _ordered(op: str, low: object, high: object) -> Expr:
+    return Expr(make(op, as_scalar(term_of(low)), as_scalar(term_of(high))))
+
+
+def _joined(op: str, *operands: object) -> Expr:
+    terms = map(term_of, operands)
+    return Expr(make(op, *(part for t in terms for part in (t.args if t.op == op else [t]))))
+
+
+def _alike(left: object, right: object) -> tuple[Term, Term]:
+    """0 fits a matrix of any shape, and any scalar fits a 1×1 matrix."""
+
+    def fitted(term: Term, other: Term) -> Term:
+        if term.sort == "scalar" and other.sort == "matrix":
+            if term.op == "number" and term.data == 0:
+                return leaf("zero", None, *other.shape)
+            if other.shape == ("1", "1"):
+                one = leaf("eye", None, "1")
+                return one if term.op == "number" and term.data == 1 else make("times", term, one)
+        return term
+
+    a, b = term_of(left), term_of(right)
+    return fitted(a, b), fitted(b, a)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    op: str
+    sizes: tuple[SizeLike, ...]
+
+
+class _Declared(Expr):
+    _op: ClassVar[str]
+
+    def __class_getitem__(cls, sizes: Any) -> Declaration:
+        given = sizes if isinstance(sizes, tuple) else (sizes,)
+        return Declaration(cls._op, (*given, 1) if cls is Vector else given)
+
+
+First = TypeVar("First")
+Second = TypeVar("Second")
+
+
+class Matrix(_Declared, Generic[First, Second]):
+    """`Matrix[rows, columns]`, with entries in the claim's field."""
+
+    _op = "matrix"
+
+
+class Vector(_Declared, Generic[First]):
+    """`Vector[rows]`: a matrix of one column."""
+
+    _op = "matrix"
+
+
+class Bits(_Declared, Generic[First, Second]):
+    """`Bits[rows, columns]`: a matrix of 0 and 1. As data, each row is a sample."""
+
+    _op = "bits"
+
+
+class Map(_Declared, Generic[First, Second]):
+    """`Map[a, b]`: any function from a set of size a to a set of size b."""
+
+    _op = "map"
+
+
+class Index(_Declared, Generic[First]):
+    """`Index[a]`: a member of a set of size a."""
+
+    _op = "index"
+
+
+class Real(Expr):
+    """A real number, even in a claim over the complex numbers."""
+
+
+class Integer(Expr):
+    """A whole number of either sign."""
+
+
+def declared(name: str, annotation: object) -> Term:
+    if annotation is Real or annotation is Integer:
+        return leaf("real" if annotation is Real else "integer", name)
+    if not isinstance(annotation, Declaration):
+        raise InputError(
+            f'{name} needs a type, such as Matrix["n", "p"], Vector["n"], Bits["m", "n"] or Real'
+        )
+    return leaf(annotation.op, name, *map(size_name, annotation.sizes))

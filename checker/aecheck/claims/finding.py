@@ -1,0 +1,52 @@
+"""What came of checking one body of a claim."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+import numpy as np
+
+from aecheck.problems.arithmetic import Gaussian
+from aecheck.problems.evaluation import entrywise
+from aecheck.problems.example import Example
+from aecheck.problems.fields import Json, exact_to_json
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`extent` is the scope in words, and `account` says how the verdict was reached.
+
+    `values` is the counterexample or witness, or else a model of the premises. `formal` is the
+    statement in a certificate's form, and `lines` the same as text.
+    """
+
+    verdict: str
+    scope: str | None = None
+    extent: str = ""
+    account: tuple[str, ...] = ()
+    trusts: tuple[str, ...] = ()
+    values: Json = field(default_factory=dict)
+    lines: tuple[str, ...] = ()
+    formal: Json | None = None
+    certificate: Json | None = None
+    smt: str | None = None
+    figure: bytes | None = None
+    measures: Json = field(default_factory=dict)
+
+
+def spelt_values(example: Example) -> Json:
+    """Rows of exact entries by name, and the sizes that those do not show."""
+    shown = {size for v in example.values if v.sort == "matrix" for size in v.shape}
+    sizes = {name: size for name, size in example.sizes.items() if name not in shown}
+    spelt = {v.data: np.asarray(entrywise(_spelt, x), object) for v, x in example.values.items()}
+    return sizes | {name: array.tolist() for name, array in spelt.items()}
+
+
+def _spelt(entry: Any) -> int | str:
+    if not isinstance(entry, Gaussian):
+        return exact_to_json(Fraction(entry))
+    below = lcm(entry.real.denominator, entry.imag.denominator)
+    real, imag = int(entry.real * below), int(entry.imag * below)
+    above = f"{real}{imag:+}j" if real else f"{imag}j"
+    return above if below == 1 else f"({above})/{below}"

@@ -1,0 +1,159 @@
+"""Claims that are programs: predicates tried on every case, SymPy identities and experiments."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from aecheck.claims.definition import Computed, Experiment, Identities
+from aecheck.claims.draft import OutsidePremises
+from aecheck.claims.finding import Finding
+from aecheck.claims.formal import located
+from aecheck.claims.trial import Setting, Trial
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError, OutOfTime
+
+
+def _called(function: Callable[..., Any], /, *arguments: object, **named: object) -> Any:
+    try:
+        return function(*arguments, **named)
+    except (OutOfTime, OutsidePremises):
+        raise
+    except Exception as error:
+        raise located(error, function.__code__.co_filename) from None
+
+
+def _source(function: Callable[..., Any]) -> tuple[str, ...]:
+    """The function without its decorator and docstring."""
+    import ast
+
+    with suppress(OSError, SyntaxError):
+        node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+        if isinstance(node, ast.FunctionDef):
+            node.decorator_list, node.body = [], node.body[bool(ast.get_docstring(node)) :]
+            return tuple(ast.unparse(node).split("\n"))
+    return ()
+
+
+def check_computed(body: Computed, bound: int, budget: Budget) -> Finding:
+    bound = max(body.up_to, bound) if body.up_to else 0
+    lines, trusts, count = _source(body.holds), ("python",), 0
+    cases = iter(_called(body.cases, bound))
+    while (case := _called(lambda: next(cases, None))) is not None:
+        budget.check()
+        try:
+            holds = _called(body.holds, **case)
+        except OutsidePremises:
+            continue
+        if not isinstance(holds, bool | np.bool_):
+            raise InputError(f"{body.holds.__name__} must return True or False, not {holds!r:.40}")
+        if not holds:
+            values = {name: _plain(value) for name, value in case.items()}
+            account = ("The predicate is false of this case.",)
+            return Finding(
+                "refuted", "witness", "by a counterexample", account, trusts, values, lines
+            )
+        count += 1
+    if not count:
+        return Finding("unknown", account=("No case satisfies the premises.",), lines=lines)
+    scope, opening = ("bound", "only for") if bound else ("size", "for")
+    extent = f"{opening} {body.extent.replace('{bound}', str(bound))}"
+    account = (f"The predicate holds in all {count:,} cases.",)
+    return Finding("proved", scope, extent, account, trusts, lines=lines)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    if isinstance(value, tuple | list):
+        return list(map(_plain, value))
+    return value if isinstance(value, int | str) else str(value)
+
+
+def check_identities(body: Identities) -> Finding:
+    import sympy
+
+    pairs = [tuple(pair) for pair in _called(body.equations)]
+    sides = [side for pair in pairs for side in pair]
+    if not pairs or len(sides) != 2 * len(pairs):
+        raise InputError(f"{body.equations.__name__} must return pairs of SymPy expressions")
+    if not all(type(side) is int or _is_exact_scalar(side) for side in sides):
+        raise InputError(f"{body.equations.__name__} may use only exact, commuting scalars")
+    lines = tuple(f"{left} == {right}" for left, right in pairs)
+    for line, (left, right) in zip(lines, pairs, strict=True):
+        if sympy.simplify((sympy.Integer(0) + left - right).doit()) != 0:
+            return Finding("unknown", account=(f"SymPy does not confirm {line}.",), lines=lines)
+    account = ("SymPy simplifies each difference to 0.",)
+    return Finding(
+        "proved", "all", "wherever both sides are defined", account, ("sympy",), lines=lines
+    )
+
+
+def _is_exact_scalar(side: Any) -> bool:
+    """SymPy's matrix simplifier cancels inverses that do not exist."""
+    import sympy
+
+    inexact = sympy.Float, sympy.MatrixExpr
+    return (
+        isinstance(side, sympy.Expr)
+        and not side.has(*inexact)
+        and all(symbol.is_commutative for symbol in side.atoms(sympy.Symbol))
+    )
+
+
+def run_experiment(
+    body: Experiment, first_seed: int, mnist: str | None, draw: bool, budget: Budget
+) -> Finding:
+    from threadpoolctl import threadpool_limits
+
+    def trial(seed: int, control: bool) -> Trial:
+        budget.check()
+        found: Trial = _called(body.run, Setting(first_seed + seed, control, mnist))
+        return found
+
+    # These matrices are small, and one thread keeps the sums in the same order everywhere.
+    with threadpool_limits(1):
+        trials, controls = (
+            [trial(s, control) for s in range(body.seeds)] for control in (False, True)
+        )
+    held, held_anyway = (sum(bool(t.holds) for t in run) for run in (trials, controls))
+    account = (
+        f"Criterion: {body.criterion}",
+        f"It held on {held} of {body.seeds} seeds, and {body.needed} were needed.",
+        f"Control: {body.control}",
+        f"There it held on {held_anyway} of {body.seeds} seeds.",
+    )
+    return Finding(
+        "observed" if held >= body.needed > held_anyway else "not-observed",
+        "experiment",
+        f"on {body.seeds} seeds, in floating point",
+        account,
+        ("floating-point",),
+        figure=_drawn(trials[0]) if draw else None,
+        measures={"trials": _measures(trials), "control": _measures(controls)},
+    )
+
+
+def _measures(trials: list[Trial]) -> dict[str, list[float | None]]:
+    def shown(value: float) -> float | None:
+        return float(f"{value:.4g}") if np.isfinite(value) else None
+
+    return {
+        name: [shown(t.measures.get(name, np.nan)) for t in trials] for name in trials[0].measures
+    }
+
+
+def _drawn(trial: Trial) -> bytes | None:
+    import io
+
+    from matplotlib.figure import Figure
+
+    if trial.draw is None:
+        return None
+    figure, picture = Figure((9, 4), dpi=100, layout="constrained"), io.BytesIO()
+    trial.draw(figure)
+    figure.savefig(picture, format="png")
+    return picture.getvalue()

@@ -1,0 +1,1 @@
+"""The provers that a statement is handed to. Private."""

@@ -1,0 +1,76 @@
+"""Proofs that trust Z3: entry by entry at given sizes, or over sets of any size."""
+
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from aecheck.claims.provers.attempt import Attempt, Proof, Task
+from aecheck.claims.provers.z3_logic import Z3Logic, ask, real, smt_text
+from aecheck.claims.provers.z3_sets import negation_over_sets
+from aecheck.kernel.circuit import sizes_within
+from aecheck.problems.arithmetic import Singular, Unsupported
+from aecheck.problems.evaluation import Evaluation, entrywise
+from aecheck.problems.example import Example
+from aecheck.problems.fields import simplest
+
+
+def prove(task: Task) -> Attempt:
+    if task.statement.sizes and not task.bounds:
+        text = smt_text(*negation_over_sets(task.statement))
+        if _answer(task, text)[0] != "unsat":
+            return None
+        summary = "Z3 finds the negation unsatisfiable, with each size an arbitrary set."
+        return Proof(summary, trusts="z3", smt=text)
+    texts = []
+    for sizes in sorted(sizes_within(task.bounds), key=lambda sizes: sum(sizes.values())):
+        text, answer, example = _decided(task, sizes, goal_holds=False)
+        if answer != "unsat":
+            return example
+        texts.append(text)
+    cases = f", at each of {len(texts)} choices of sizes" if len(texts) > 1 else ""
+    summary = f"Z3 finds the negation unsatisfiable, entry by entry{cases}."
+    return Proof(summary, trusts="z3", smt="(reset)\n".join(texts))
+
+
+def find(task: Task, sizes: dict[str, int], goal_holds: bool) -> Example | None:
+    return _decided(task, sizes, goal_holds)[2]
+
+
+def _answer(task: Task, text: str) -> tuple[str, dict[str, str]]:
+    return task.worker.call(task.budget, ask, text, 0.9 * task.budget.remaining)
+
+
+def _decided(
+    task: Task, sizes: dict[str, int], goal_holds: bool
+) -> tuple[str, str, Example | None]:
+    statement, logic = task.statement, Z3Logic()
+    has_fractions = any(t.op == "number" and t.data.denominator > 1 for t in statement.terms)
+    if statement.field == "complex" or (statement.field == "gf2" and has_fractions):
+        raise Unsupported("Z3 is given no complex numbers, and no fractions modulo 2")
+    evaluation = Evaluation(statement.field, sizes, task.budget, logic)
+    unknowns = {v: evaluation.unknowns(v, v.data) for v in statement.variables}
+    evaluation.known.update(unknowns)
+    try:
+        asked = evaluation.premises(statement)
+    except Singular:
+        asked = False
+    goal = asked is not False and evaluation.value(statement.goal)
+    text = smt_text(*logic.ranges, asked, goal if goal_holds else logic.negate(goal))
+    answer, model = _answer(task, text)
+    if answer != "sat":
+        return text, answer, None
+    try:
+        chosen = [(c, _literal(c, model.get(c.decl().name()))) for c in logic.constants]
+    except ValueError:  # an irrational value, which no exact example can hold
+        return text, answer, None
+
+    def value(entry: Any) -> Any:
+        return simplest(z3.simplify(z3.substitute(real(entry), *chosen)).as_fraction())
+
+    return text, answer, Example(sizes, {v: entrywise(value, x) for v, x in unknowns.items()})
+
+
+def _literal(constant: Any, text: str | None) -> Any:
+    number = Fraction(text or 0)
+    return z3.IntVal(int(number)) if z3.is_int(constant) else real(number)

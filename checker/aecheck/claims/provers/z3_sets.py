@@ -1,0 +1,100 @@
+"""A statement in first-order logic: each size is an arbitrary set, each matrix or map a function.
+
+Sums over a size have no such reading, so products of matrices and totals are not supported.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import count
+from typing import Any
+
+import z3
+
+from aecheck.claims.provers.z3_logic import real
+from aecheck.problems.arithmetic import Unsupported
+from aecheck.problems.statement import Statement
+from aecheck.problems.terms import Term
+
+
+def negation_over_sets(statement: Statement) -> list[Any]:
+    if statement.field != "real":
+        raise Unsupported("only real statements are read over arbitrary sets")
+    reading = _Reading(statement)
+    premises = [reading.entry(premise, (), {}) for premise in statement.premises]
+    return [*premises, z3.Not(reading.entry(statement.goal, (), {}))]
+
+
+@cache
+def _set(size: str) -> Any:
+    return z3.DeclareSort(f"set!{size}")
+
+
+def _places(term: Term) -> tuple[str, ...]:
+    """The sets whose members pick one entry of the term."""
+    return term.shape if term.sort == "matrix" else term.shape[:-1]
+
+
+class _Reading:
+    def __init__(self, statement: Statement) -> None:
+        self._functions = {v: self._function(v) for v in statement.variables}
+        self._fresh = count()
+
+    @staticmethod
+    def _function(variable: Term) -> Any:
+        numbers = {"bits": z3.BoolSort(), "integer": z3.IntSort()}
+        is_place = variable.sort in ("map", "index")
+        result = _set(variable.shape[-1]) if is_place else numbers.get(variable.op, z3.RealSort())
+        return z3.Function(f"{variable.data}!", *map(_set, _places(variable)), result)
+
+    def _member(self, size: str) -> Any:
+        return z3.Const(f"member!{next(self._fresh)}", _set(size))
+
+    def entry(self, term: Term, at: tuple[Any, ...], bound: Mapping[Term, Any]) -> Any:
+        if term in bound:
+            return bound[term]
+        if term in self._functions:
+            found = self._functions[term](*at)
+            if term.op == "bits":
+                return z3.If(found, real(1), real(0))
+            return z3.ToReal(found) if term.op == "integer" else found
+
+        def of(place: int, where: tuple[Any, ...] = at) -> Any:
+            return self.entry(term.args[place], where, bound)
+
+        each = range(len(term.args))
+        match term.op:
+            case "number" | "zero":
+                return real(term.data or 0)
+            case "place":
+                return z3.Const(f"place!{term.sizes[0]}!{term.data}", _set(term.sizes[0]))
+            case "add":
+                return sum(map(of, each[1:]), of(0))
+            case "times":
+                return of(0, ()) * of(1)
+            case "T" | "H":
+                return of(0, at[::-1])
+            case "relu" | "abs":
+                return z3.If(of(0) > 0, of(0), real(0) if term.op == "relu" else -of(0))
+            case "where":
+                return z3.If(*map(of, each))
+            case "and" | "or":
+                return (z3.And if term.op == "and" else z3.Or)(list(map(of, each)))
+            case "not":
+                return z3.Not(of(0))
+            case "le":
+                return of(0) <= of(1)
+            case "lt":
+                return of(0) < of(1)
+            case "eq":
+                members = tuple(map(self._member, _places(term.args[0])))
+                agree = of(0, members) == of(1, members)
+                return z3.ForAll(list(members), agree) if members else agree
+            case "for_all" | "exists" if term.args[0].op == "index":
+                member = self._member(term.args[0].shape[0])
+                body = self.entry(term.args[1], (), {**bound, term.args[0]: member})
+                return (z3.ForAll if term.op == "for_all" else z3.Exists)([member], body)
+            case "at" if term.args[1].sort == "map":
+                return of(0, (of(1, at[:1]), *at[1:]))
+            case "at":
+                return of(0, (*(of(place, ()) for place in each[1:]), *at[1:]))
+        raise Unsupported(f"{term.op} cannot be read over sets of any size")

@@ -1,0 +1,177 @@
+"""The functions in which claims are written."""
+
+import inspect
+from collections.abc import Callable
+from functools import reduce
+from typing import cast
+
+from aecheck.claims.draft import Draft, OutsidePremises, current
+from aecheck.claims.expressions import (
+    Expr,
+    Operand,
+    Size,
+    SizeLike,
+    applied,
+    as_scalar,
+    declared,
+    size_name,
+    term_of,
+)
+from aecheck.problems.errors import InputError
+from aecheck.problems.terms import leaf, make
+
+
+def open_draft(function: str) -> Draft:
+    if (draft := current()) is None:
+        raise InputError(f"{function}() belongs inside a function marked @claim")
+    return draft
+
+
+def assume(*premises: Expr | bool, by: str | None = None) -> None:
+    """Add premises. `by` names the lemma that says why they lose no generality."""
+    if current() is None and all(isinstance(premise, bool) for premise in premises):
+        if not all(premises):
+            raise OutsidePremises
+        return
+    draft = open_draft("assume")
+    draft.premises += map(term_of, premises)
+    draft.lemmas += [by] if by else []
+
+
+def show(*steps: Expr) -> None:
+    """Suggest what to derive on the way to the goal. A step is proved, never assumed."""
+    open_draft("show").hints += map(term_of, steps)
+
+
+def squares(*matrices: Expr) -> None:
+    """Suggest matrices or scalars whose squared norms make up an inequality's slack."""
+    open_draft("squares").hints += map(term_of, matrices)
+
+
+def size(name: SizeLike) -> Expr:
+    return Expr(leaf("size", None, size_name(name)))
+
+
+def eye(rows: SizeLike) -> Expr:
+    return Expr(leaf("eye", None, size_name(rows)))
+
+
+def ones(rows: SizeLike) -> Expr:
+    """A column of ones."""
+    return Expr(leaf("ones", None, size_name(rows)))
+
+
+def zeros(rows: SizeLike, columns: SizeLike) -> Expr:
+    return Expr(leaf("zero", None, size_name(rows), size_name(columns)))
+
+
+def beside(*blocks: Expr) -> Expr:
+    return reduce(lambda left, right: applied("beside", left, right), blocks)
+
+
+def above(*blocks: Expr) -> Expr:
+    return beside(*(block.T for block in blocks)).T
+
+
+def inv(matrix: Expr) -> Expr:
+    """Adds the premise that the matrix is invertible."""
+    return applied("inv", matrix)
+
+
+def tr(matrix: Expr) -> Expr:
+    return applied("tr", matrix)
+
+
+def norm2(matrix: Expr) -> Expr:
+    """The squared Frobenius norm."""
+    return applied("norm2", matrix)
+
+
+def l1(matrix: Expr) -> Expr:
+    """The sum of the entries' absolute values."""
+    return applied("l1", matrix)
+
+
+def rank(matrix: Expr) -> Expr:
+    return applied("rank", matrix)
+
+
+def grad(scalar: Expr, variable: Expr) -> Expr:
+    return Expr(make("grad", as_scalar(term_of(scalar)), term_of(variable)))
+
+
+def relu(value: Expr) -> Expr:
+    return applied("relu", value)
+
+
+def active(column: Expr) -> Expr:
+    """The diagonal matrix with 1 where the column is positive, and 0 elsewhere."""
+    return applied("active", column)
+
+
+def where(truth: Expr, then: Operand, otherwise: Operand) -> Expr:
+    return applied("where", truth, then, otherwise)
+
+
+def implies(premise: Expr, conclusion: Expr) -> Expr:
+    return ~premise | conclusion
+
+
+def hamming(a: Expr, b: Expr) -> Expr:
+    """The number of entries in which two matrices, or two maps, differ."""
+    return applied("hamming", a, b)
+
+
+def distortion(data: Expr, centroids: Expr) -> Expr:
+    """The sum over the data's rows of the Hamming distance to the nearest centroid."""
+    return applied("distortion", data, centroids)
+
+
+def optimum(data: Expr, k: Operand | str, kind: str = "boolean") -> Expr:
+    """The least distortion of the rows with k codes. For the kind `gf2`, k counts bits."""
+    ops = {
+        "boolean": "optimum",
+        "medoids": "medoid_optimum",
+        "mixed": "mixed_optimum",
+        "gf2": "gf2_optimum",
+    }
+    if kind not in ops:
+        raise InputError(f"an optimum's kind is one of {', '.join(ops)}, not {kind!r:.40}")
+    return applied(ops[kind], data, k)
+
+
+def _bound(op: str, domain: object, body: Callable[[Expr], Operand]) -> Expr:
+    draft = open_draft(op)
+    name = next(iter(inspect.signature(body).parameters))
+    while name in draft.variables or name in draft.quantified:
+        name += "_"
+    is_a_size = isinstance(domain, str | int) or (
+        isinstance(domain, type) and issubclass(domain, Size)
+    )
+    variable = (
+        leaf("index", name, size_name(cast(SizeLike, domain)))
+        if is_a_size
+        else declared(name, domain)
+    )
+    draft.quantified.append(name)
+    try:
+        return Expr(make(op, variable, term_of(body(Expr(variable)))))
+    finally:
+        draft.quantified.pop()
+
+
+def for_all(domain: object, body: Callable[[Expr], Expr]) -> Expr:
+    """The domain is a size, a `Map` or `Bits`, as it is for the three that follow."""
+    return _bound("for_all", domain, body)
+
+
+def exists(domain: object, body: Callable[[Expr], Expr]) -> Expr:
+    return _bound("exists", domain, body)
+
+
+def total(domain: object, body: Callable[[Expr], Operand]) -> Expr:
+    return _bound("total", domain, body)
+
+
+def least(domain: object, body: Callable[[Expr], Operand]) -> Expr:
+    return _bound("least", domain, body)

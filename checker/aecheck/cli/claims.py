@@ -1,0 +1,25 @@
+"""What the commands about claims share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aecheck.cli.common import Exit
+
+if TYPE_CHECKING:
+    from aecheck.api.verified import Verified
+
+Bound = Annotated[
+    int | None, typer.Option(metavar="N", help="Check bounded claims up to this size at least.")
+]
+TimePerClaim = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="Leave a claim unknown after this long.")
+]
+
+
+def exit_code(results: Iterable["Verified"]) -> Exit:
+    surprises = {result.verdict for result in results if result.verdict != result.expected}
+    if surprises - {"unknown"}:
+        return Exit.REFUTED
+    return Exit.UNDECIDED if surprises else Exit.ESTABLISHED

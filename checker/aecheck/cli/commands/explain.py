@@ -1,0 +1,22 @@
+"""`aecheck explain`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.claims import Bound, TimePerClaim, exit_code
+from aecheck.cli.common import AsJson, Seed, finish
+
+
+def command(
+    claim: Annotated[str, typer.Argument(metavar="ID", help="A claim's id, or FILE.py:ID.")],
+    bound: Bound = None,
+    time_limit: TimePerClaim = 120,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Show a claim in words, the statement checked, and its proof or counterexample."""
+    from aecheck.api.explain import explain
+
+    result = explain(claim, bound=bound, time_limit=time_limit, seed=seed)
+    finish(as_json, result.to_json(), result.__str__, exit_code([result]))

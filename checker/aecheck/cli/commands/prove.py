@@ -1,0 +1,51 @@
+"""`aecheck prove`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.claims import exit_code
+from aecheck.cli.common import AsJson, Seed, TimeLimit, finish
+
+# A goal such as "-A == B" starts as an option does.
+SETTINGS = {"ignore_unknown_options": True}
+
+
+def command(
+    goal: Annotated[str, typer.Argument(metavar="GOAL", help='Such as "A@B@A@B == A@B".')],
+    let: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME:ROWS,COLUMNS", help="A matrix. x:n is a column, and t a real."),
+    ] = None,
+    assume: Annotated[list[str] | None, typer.Option(metavar="FORMULA", help="A premise.")] = None,
+    over: Annotated[str, typer.Option(metavar="FIELD", help="real, complex or gf2.")] = "real",
+    output: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="CERTIFICATE", help="Write the proof.")
+    ] = None,
+    time_limit: TimeLimit = 30,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Prove a matrix statement in all dimensions, or refute it with matrices.
+
+    Formulas take @ + - * / **, .T, .H, I, 0, numbers, inv(), tr(), norm2(), rank(),
+    grad(scalar, M) and == <= >= < > !=. inv(M) adds the premise that M is invertible.
+    """
+    from aecheck.api.prove import prove
+    from aecheck.views.claim_text import decided
+
+    result = prove(
+        goal,
+        let=let or (),
+        assume=assume or (),
+        over=over,
+        output=output,
+        time_limit=time_limit,
+        seed=seed,
+    )
+    finding = result._record.finding
+    notes = [f"Trusts: {', '.join(finding.trusts)}."] if finding.trusts else []
+    if output is not None:
+        notes.append(f"Wrote {output}." if finding.certificate else "There is no certificate.")
+    text = "\n".join([decided(result._record), *notes])
+    finish(as_json, result.to_json(), lambda: text, exit_code([result]))

@@ -1,0 +1,48 @@
+"""`aecheck verify`."""
+
+from typing import Annotated
+
+import typer
+
+from aecheck.cli.claims import Bound, TimePerClaim, exit_code
+from aecheck.cli.common import AsJson, Jobs, Scheduler, Seed, finish
+
+
+def command(
+    claims: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID | FAMILY | FILE.py]...", help="By default, both papers."),
+    ] = None,
+    bound: Bound = None,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Write one self-contained page.")
+    ] = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Write certificates, and SMT-LIB for Z3's.")
+    ] = None,
+    mnist: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Use MNIST in place of the bundled digits.")
+    ] = None,
+    time_limit: TimePerClaim = 120,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Prove or refute the papers' claims, or those in your own file."""
+    from aecheck.api.verify import verify
+    from aecheck.views.claim_text import verdicts
+
+    results = verify(
+        *(claims or ()),
+        bound=bound,
+        report=report,
+        export=export,
+        mnist=mnist,
+        time_limit=time_limit,
+        jobs=jobs,
+        scheduler=scheduler,
+        seed=seed,
+    )
+    value = [result.to_json() for result in results]
+    finish(as_json, value, lambda: verdicts([r._record for r in results]), exit_code(results))

@@ -1,0 +1,88 @@
+"""The text of `aecheck verify`, `explain` and `prove`."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+
+from aecheck.claims.checking import Record
+from aecheck.claims.finding import Finding
+from aecheck.problems.lemmas import LEMMAS
+from aecheck.views.text import counted, text_table
+
+TRUSTED = LEMMAS | {
+    "z3": "Z3's answer `unsat`, for which there is no certificate.",
+    "sympy": "SymPy's simplification, for which there is no certificate.",
+    "python": "The claim's own Python code, which lists the cases and tests each one.",
+    "literature": "The published proof that the claim cites.",
+    "floating-point": "Seeded floating-point runs, which prove nothing.",
+}
+_MOST_LINES, _WIDTH = 24, 100
+
+
+def values_name(finding: Finding) -> str:
+    if finding.verdict == "refuted":
+        return "counterexample"
+    return "witness" if finding.scope == "witness" else "model"
+
+
+def value_lines(finding: Finding) -> list[str]:
+    return [f"{name} = {value}".replace("'", "") for name, value in finding.values.items()]
+
+
+def verdicts(records: Sequence[Record]) -> str:
+    def line(record: Record) -> tuple[str, ...]:
+        finding = record.finding
+        surprise = "" if finding.verdict == record.expected else f" (expected {record.expected})"
+        note = ", ".join(finding.trusts)
+        if finding.verdict == "refuted" and record.flaw:
+            note += f"{'; ' * bool(note)}[{record.flaw}]"
+        return record.id, finding.verdict + surprise, finding.scope or "", note
+
+    surprises = [record for record in records if record.finding.verdict != record.expected]
+    counts = Counter(record.finding.verdict for record in records).most_common()
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts)
+    ending = f"{len(surprises)} not as declared" if surprises else "all as declared"
+    table = text_table(["claim", "verdict", "scope", "trusts [flaw]"], map(line, records))
+    details = [f"\n{record.id}: {outcome(record.finding)}" for record in surprises[:_MOST_LINES]]
+    return "\n".join([table, *details, f"\n{counted(len(records), 'claim')}: {tally}; {ending}."])
+
+
+def outcome(finding: Finding) -> str:
+    lines = [f"{finding.verdict} {finding.extent}".strip()]
+    lines += (_wrapped(sentence, "  ") for sentence in finding.account)
+    if finding.values:
+        name = values_name(finding)
+        lines.append("  The premises have a model:" if name == "model" else f"  {name.title()}:")
+        lines += (f"    {line}" for line in value_lines(finding))
+    for run, measures in finding.measures.items():
+        lines += (f"  {name} ({run}): {values}" for name, values in measures.items())
+    return "\n".join(lines)
+
+
+def decided(record: Record) -> str:
+    """The statement that was checked, and what came of it."""
+    lines = [textwrap.shorten(line, 400) if line[400:] else line for line in record.finding.lines]
+    if lines[_MOST_LINES + 1 :]:
+        lines[_MOST_LINES:] = [f"({len(lines) - _MOST_LINES} more lines: see --json)"]
+    return "\n".join([*lines, outcome(record.finding)])
+
+
+def explanation(record: Record) -> str:
+    about = {"Source": record.source, "Flaw": record.flaw, "Repair": record.repair}
+    paragraphs = [
+        "\n".join([record.id, *(f"{label}: {text}" for label, text in about.items() if text)]),
+        *(_wrapped(text) for text in (record.words, *record.note.split("\n")) if text),
+        decided(record),
+    ]
+    for label, supports in record.supports.items():
+        for support in supports:
+            heading = _wrapped(f"{label} {support.id}. {support.words}")
+            paragraphs.append(f"{heading}\n{textwrap.indent(decided(support), '  ')}")
+    trusts = [_wrapped(f"{name}: {TRUSTED[name]}", "  ") for name in record.finding.trusts]
+    if record.finding.verdict != "unknown":
+        paragraphs.append("\n".join(["Trusts:", *trusts]) if trusts else "Trusts: only the kernel.")
+    return "\n\n".join(paragraphs)
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=indent * 2)

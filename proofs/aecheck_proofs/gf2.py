@@ -1,0 +1,208 @@
+"""Linear autoencoders over GF(2) (Baldi, section 7). Bit data has its samples in rows."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from aecheck.claims import (
+    GF2,
+    Bits,
+    Expr,
+    Matrix,
+    Vector,
+    above,
+    assume,
+    beside,
+    cited,
+    claim,
+    computed,
+    exists,
+    eye,
+    for_all,
+    hamming,
+    implies,
+    least,
+    optimum,
+    rank,
+    size,
+    together,
+    total,
+    where,
+    zeros,
+)
+from aecheck_proofs.sizes import j, m, n, p, r
+
+
+@claim(id="gf2.special-case", source="Baldi 7", over=GF2, up_to={"m": 4, "n": 3, "p": 2})
+def special_case(X: Bits[m, n], A: Matrix[n, p], B: Matrix[p, n]) -> list[Expr]:
+    """Parities are Boolean functions, so no GF(2) autoencoder beats the Boolean optimum."""
+    best = optimum(X, p, "gf2")
+    return [hamming(X @ B.T @ A.T, X) >= best, best >= optimum(X, 2 ** size(p))]
+
+
+@claim(id="gf2.strictly-weaker", over=GF2, existential=True, example={"X": "01 10", "p": 1})
+def strictly_weaker(X: Bits[m, n]) -> Expr:
+    """On some data, parities do strictly worse."""
+    return optimum(X, p, "gf2") > optimum(X, 2 ** size(p))
+
+
+@claim(id="gf2.cosets.only-if", over=GF2, sizes="all")
+def _same_code(B: Matrix[p, n], x: Vector[n], y: Vector[n]) -> Expr:
+    """Inputs with one code differ by a vector in the kernel."""
+    assume(B @ x == B @ y)
+    return B @ (x + y) == 0
+
+
+@claim(id="gf2.cosets.if", over=GF2, sizes="all")
+def _same_coset(B: Matrix[p, n], x: Vector[n], y: Vector[n]) -> Expr:
+    """Inputs that differ by a vector in the kernel have one code."""
+    assume(B @ (x + y) == 0)
+    return B @ x == B @ y
+
+
+cosets = together(
+    "The clusters are the cosets of the encoder's kernel.",
+    _same_code,
+    _same_coset,
+    id="gf2.cosets",
+    source="Baldi 7",
+)
+
+
+@claim(id="gf2.systematic-code", source="Baldi 7", over=GF2, sizes="all")
+def systematic_code(P: Matrix[r, n], x: Vector[n]) -> list[Expr]:
+    """Copying the input and adding parities P gives words of a linear code, and dropping the
+    parities gives the input back."""
+    word = above(eye(n), P) @ x
+    return [beside(P, eye(r)) @ word == 0, beside(eye(n), zeros(n, r)) @ word == x]
+
+
+@claim(id="gf2.error-correction.never", over=GF2, sizes="all")
+def _only_the_zero_decoder(A: Matrix[n, p], B: Matrix[p, n], X: Matrix[n, p]) -> Expr:
+    """A linear decoder that undoes each one-bit error, on any messages X, is 0."""
+    assume(A @ B @ X == X, A @ (B @ X + eye(p)) == X)
+    return A == 0
+
+
+@claim(
+    id="gf2.error-correction",
+    source="Baldi 7",
+    over=GF2,
+    sizes={"j": 1},
+    expect="refuted",
+    flaw="missing hypothesis",
+    repair="gf2.syndrome-decoder",
+    uses=[_only_the_zero_decoder],
+    example={"B": [1, 1, 1]},
+)
+def error_correction(B: Matrix[p, n]) -> Expr:
+    """If its code has distance 3, a linear autoencoder can correct one error in the hidden layer.
+
+    The code can, but not with a linear decoder.
+    """
+    assume(for_all(Bits[n, j], lambda x: (x == 0) | (hamming(B @ x, zeros(p, 1)) >= 3)))
+
+    def corrects(A: Expr, x: Expr) -> Expr:
+        return (A @ B @ x == x) & for_all(p, lambda i: A @ (B @ x + eye(p)[i].T) == x)
+
+    return exists(Bits[n, p], lambda A: for_all(Bits[n, j], lambda x: corrects(A, x)))
+
+
+# For each message bit of Hamming(7,4), the parity checks that it is in.
+_CHECKS = (0, 1), (0, 2), (1, 2), (0, 1, 2)
+
+
+@claim(id="gf2.syndrome-decoder", source="repairs Baldi 7", over=GF2, sizes={"n": 4, "p": 7})
+def syndrome_decoder(x: Vector[n], error: Vector[p]) -> list[Expr]:
+    """With a decoder that looks up the syndrome, Hamming(7,4) corrects every one-bit error."""
+    assume(hamming(error, zeros(p, 1)) <= 1)
+
+    def parity(bits: list[Expr], check: int) -> Expr:
+        first, *rest = (bit for bit, checks in zip(bits, _CHECKS, strict=True) if check in checks)
+        return sum(rest, first)
+
+    message = [x[i] for i in range(4)]
+    received = [bit + error[i] for i, bit in enumerate(message)]
+    syndrome = [parity(message, c) + error[4 + c] + parity(received, c) for c in range(3)]
+
+    def is_blamed(i: int) -> Expr:
+        a, b, c = (syndrome[check] == int(check in _CHECKS[i]) for check in range(3))
+        return a & b & c
+
+    return [received[i] + where(is_blamed(i), 1, 0) == x[i] for i in range(4)]
+
+
+def _low_rank_error(X: Expr) -> Expr:
+    """The distance from X to a matrix of rank at most p: each row picks a sum of V's rows."""
+    return least(
+        Bits[p, n],
+        lambda V: total(m, lambda t: least(Bits[j, p], lambda u: hamming(u @ V, X[t]))),
+    )
+
+
+@claim(
+    id="gf2.low-rank",
+    over=GF2,
+    sizes={"j": 1},
+    expect="refuted",
+    flaw="not in the paper",
+    repair="gf2.low-rank-bound",
+    example={"X": "011 101 110", "p": 1},
+)
+def low_rank(X: Bits[m, n]) -> Expr:
+    """As over the reals, the optimum is the error of the best approximation of rank p.
+
+    The codes must be parities of the input, and these rows sum to 0: 4 against 3.
+    """
+    return optimum(X, p, "gf2") == _low_rank_error(X)
+
+
+@claim(id="gf2.low-rank-bound", over=GF2, sizes={"j": 1}, up_to={"m": 3, "n": 3, "p": 2})
+def low_rank_bound(X: Bits[m, n]) -> list[Expr]:
+    """The optimum is at least that error, and equals it when the rows are independent."""
+    best, error = optimum(X, p, "gf2"), _low_rank_error(X)
+    return [best >= error, implies(rank(X) == m, best == error)]
+
+
+def _point_sets(bound: int) -> Iterator[dict[str, object]]:
+    cube = list(product((0, 1), repeat=3))
+    return ({"rows": rows} for count in range(1, bound + 1) for rows in combinations(cube, count))
+
+
+def _least_error(columns: list[int], codes: set[int]) -> int:
+    """Columns and codes have a bit for each row. An output column is the code, or all zeros."""
+    return min(sum(min(c.bit_count(), (c ^ code).bit_count()) for c in columns) for code in codes)
+
+
+def widened(columns: list[int], rows: int) -> list[int]:
+    return columns * (rows + 1) + [1 << row for row in range(rows)]
+
+
+@computed(
+    id="gf2.rank-one-gadget",
+    source="gadget R2",
+    cases=_point_sets,
+    up_to=4,
+    extent="the sets of at most {bound} points in the 3-cube",
+)
+def rank_one_gadget(rows: tuple[tuple[int, ...], ...]) -> bool:
+    """Repeat each column m + 1 times and give each row a bit of its own. The optimum at p = 1,
+    divided by m + 1 and rounded down, is then the error of the best rank-one approximation."""
+    columns = [
+        sum(bit << row for row, bit in enumerate(column)) for column in zip(*rows, strict=True)
+    ]
+    wide, parities = widened(columns, len(rows)), {0}
+    for column in wide:
+        parities |= {parity ^ column for parity in parities}
+    any_codes = set(range(2 ** len(rows)))
+    return _least_error(wide, parities) // (len(rows) + 1) == _least_error(columns, any_codes)
+
+
+np_hard = cited(
+    """Learning a GF(2) autoencoder is NP-hard, even with one hidden bit.
+
+    The paper conjectures this, by analogy with coding problems.""",
+    literature="Gillis and Vavasis, arXiv:1509.09236, for rank-one binary approximation",
+    id="gf2.np-hard",
+    source="Baldi 7",
+    uses=[rank_one_gadget],
+)

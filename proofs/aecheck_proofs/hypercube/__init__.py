@@ -1,0 +1,1 @@
+"""Clustering on the hypercube, and its hardness (Baldi, section 5)."""

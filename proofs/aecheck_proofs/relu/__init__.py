@@ -1,0 +1,1 @@
+"""ReLU autoencoders (Johnson and Corcoran). The code is relu(Dᵀx + b), and D decodes it."""

@@ -1,0 +1,193 @@
+"""What a ReLU autoencoder's loss is, on one sample and on white data."""
+
+from fractions import Fraction
+
+from aecheck.claims import (
+    Expr,
+    Matrix,
+    Real,
+    Vector,
+    above,
+    active,
+    assume,
+    beside,
+    claim,
+    eye,
+    l1,
+    norm2,
+    ones,
+    relu,
+    show,
+    size,
+    together,
+    where,
+)
+from aecheck_proofs.sizes import k, m, n
+
+_PAPER = "Johnson and Corcoran"
+
+
+def _output(D: Expr, x: Expr) -> Expr:
+    return D @ relu(D.T @ x)
+
+
+@claim(id="relu.active-set.entries", sizes={"n": 2, "k": 3}, by=["z3"])
+def _active_by_entries(D: Matrix[n, k], b: Vector[k], x: Vector[n]) -> Expr:
+    """Entry by entry, the output is that of the active columns alone."""
+    mask = active(D.T @ x + b)
+    return D @ relu(D.T @ x + b) == D @ mask @ (mask @ (D.T @ x + b))
+
+
+@claim(id="relu.active-set", source=f"{_PAPER} 3", sizes="all", confirmed_by=[_active_by_entries])
+def active_set(D: Matrix[n, k], b: Vector[k], x: Vector[n]) -> Expr:
+    """A sample's loss is that of the linear autoencoder made of the units that it activates."""
+    mask = active(D.T @ x + b)
+    kept = D @ mask
+    return norm2(D @ relu(D.T @ x + b) - x) == norm2(kept @ (kept.T @ x + mask @ b) - x)
+
+
+def _penalised(D: Expr, x: Expr, penalty: Expr) -> Expr:
+    return norm2(_output(D, x) - x) / 2 + penalty * l1(relu(D.T @ x))
+
+
+def _rica(D: Expr, x: Expr, penalty: Expr) -> Expr:
+    return norm2(D @ D.T @ x - x) / 2 + penalty * l1(D.T @ x)
+
+
+@claim(id="relu.rica", source=f"{_PAPER} 3", sizes="all")
+def rica(D: Matrix[n, k], x: Vector[n], penalty: Real) -> Expr:
+    """With no bias and an L1 penalty, a sample's loss is that of reconstruction ICA on the columns
+    that it activates."""
+    return _penalised(D, x, penalty) == _rica(D @ active(D.T @ x), x, penalty)
+
+
+@claim(
+    id="relu.rica-whole",
+    expect="refuted",
+    flaw="not in the paper",
+    repair="relu.rica",
+    example={"D": [[1]], "x": [-1], "penalty": 1},
+)
+def rica_whole(D: Matrix[n, k], x: Vector[n], penalty: Real) -> Expr:
+    """It is reconstruction ICA on all of the columns."""
+    return _penalised(D, x, penalty) == _rica(D, x, penalty)
+
+
+@claim(
+    id="relu.tied-orthonormal",
+    source=f"{_PAPER} 2.1",
+    sizes={"n": 1},
+    expect="refuted",
+    flaw="missing hypothesis",
+    repair="relu.tied-linear",
+    example={"D": [[Fraction(3, 5), Fraction(4, 5), -1]]},
+)
+def tied_orthonormal(D: Matrix[n, k]) -> Expr:
+    """Tied weights push D to orthonormal rows or columns: without them the loss is not 0.
+
+    With no bias, reconstructing 1 and −1 reconstructs the whole line. It holds for linear units.
+    """
+    assume(_output(D, eye(n)) == eye(n), _output(D, -eye(n)) == -eye(n))
+    return (D @ D.T == eye(n)) | (D.T @ D == eye(k))
+
+
+@claim(id="relu.tied-linear", source=f"repairs {_PAPER} 2.1; 2.3", sizes="all")
+def tied_linear(D: Matrix[n, k], X: Matrix[n, m]) -> list[Expr]:
+    """With linear units and white data, the loss measures how far D is from orthonormal."""
+    assume(X @ X.T == eye(n))
+    loss = norm2(D @ D.T @ X - X)
+    return [loss == norm2(D @ D.T - eye(n)), loss == norm2(D.T @ D - eye(k)) + n - k]
+
+
+@claim(id="relu.local-whitening", source=f"{_PAPER} 3", sizes="all")
+def local_whitening(D: Matrix[n, k], X: Matrix[n, m], mask: Matrix[k, k]) -> Expr:
+    """With no bias, the same holds for the active columns if the samples X of one region are white.
+
+    That premise is strong: two orthogonal units that are active together rule it out.
+    """
+    assume(mask.T == mask, mask @ mask == mask, relu(D.T @ X) == mask @ D.T @ X, X @ X.T == eye(n))
+    kept = D @ mask
+    return norm2(_output(D, X) - X) == norm2(kept @ kept.T - eye(n))
+
+
+@claim(id="relu.tied-count", source=f"{_PAPER} 2.1", sizes="all")
+def tied_count() -> list[Expr]:
+    """Tying halves the number of weights, from 2nk to nk. The biases remain."""
+    in_decoder, in_encoder = norm2(ones(n) @ ones(k).T), norm2(ones(k) @ ones(n).T)
+    return [in_decoder == size(n) * size(k), in_decoder + in_encoder == 2 * in_decoder]
+
+
+@claim(id="relu.pairing.one-pair")
+def _one_pair(z: Real) -> list[Expr]:
+    """A unit and its negation give z as their difference, and |z| as their sum."""
+    return [relu(z) - relu(-z) == z, relu(z) + relu(-z) == abs(z)]
+
+
+@claim(id="relu.pairing.lossless", sizes="all")
+def _paired_basis(Q: Matrix[n, k], x: Vector[n]) -> Expr:
+    """Orthonormal rows, paired with their negations, reconstruct every input."""
+    assume(Q @ Q.T == eye(n))
+    return _output(beside(Q, -Q), x) == x
+
+
+@claim(id="relu.pairing.entries", sizes={"n": 2, "k": 2}, by=["z3"])
+def _paired_entries(D: Matrix[n, k], x: Vector[n]) -> list[Expr]:
+    """Entry by entry, [D, −D] has the output and the penalty of reconstruction ICA on D."""
+    paired = beside(D, -D)
+    return [_output(paired, x) == D @ (D.T @ x), l1(relu(paired.T @ x)) == l1(D.T @ x)]
+
+
+pairing = together(
+    "Negated pairs of units act as linear units, so a paired orthonormal basis loses nothing.",
+    _one_pair,
+    _paired_basis,
+    id="relu.pairing",
+    source=f"{_PAPER} 3.1",
+    confirmed_by=[_paired_entries],
+)
+
+
+def _active_count(*inputs: Expr) -> Expr:
+    first, second = (where(z > 0, 1, 0) for z in inputs)
+    return first + second
+
+
+@claim(
+    id="relu.half-sparse",
+    source=f"{_PAPER} 3.1",
+    expect="refuted",
+    flaw="missing hypothesis",
+    repair="relu.half-sparse-negated",
+    example={"d": 1, "x": 0, "b1": 1, "b2": 1},
+)
+def half_sparse(d: Real, x: Real, b1: Real, b2: Real) -> Expr:
+    """Of two units with opposite weights, just one is active, so half of all paired units are."""
+    assume(d != 0, d * x + b1 != 0, -d * x + b2 != 0)
+    return _active_count(d * x + b1, -d * x + b2) == 1
+
+
+@claim(id="relu.half-sparse-negated", source=f"repairs {_PAPER} 3.1", trusts=["summing"])
+def half_sparse_negated(z: Real, b: Real) -> Expr:
+    """That holds if the biases are opposite too, and the input is not on the plane. z is dᵀx."""
+    assume(z + b != 0)
+    return _active_count(z + b, -z - b) == 1
+
+
+@claim(
+    id="relu.box-exact",
+    source=f"extends {_PAPER} 3",
+    sizes="all",
+    example={"D": [[1]], "b": [0], "X": [[1, 2]], "Y": [-1, 1], "y": [2, -1]},
+)
+def box_exact(
+    D: Matrix[n, n], b: Vector[n], X: Matrix[n, m], Y: Matrix[m, n], y: Vector[m]
+) -> Expr:
+    """If n units are all active on data that spans the space affinely, no loss means no bias.
+
+    So planes that move out to enclose centred data cannot be lossless without an output bias.
+    """
+    inputs = D.T @ X + b @ ones(m).T
+    assume(above(X, ones(m).T) @ beside(Y, y) == eye("n+1"), by="bases")
+    assume(relu(inputs) == inputs, D @ relu(inputs) == X)
+    show(D @ D.T == eye(n), D @ b == 0, D.T @ D == eye(n))
+    return b == 0

@@ -1,0 +1,135 @@
+"""The units' planes, and the regions into which they cut the space."""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations, product
+from math import comb
+from operator import add, and_
+
+from aecheck.claims import (
+    Bits,
+    Claim,
+    Expr,
+    Matrix,
+    Real,
+    Vector,
+    above,
+    active,
+    assume,
+    beside,
+    claim,
+    eye,
+    norm2,
+    ones,
+    squares,
+    together,
+    tr,
+    zeros,
+)
+from aecheck_proofs.sizes import j, k, m, n, r
+
+_PAPER = "Johnson and Corcoran"
+
+
+@claim(
+    id="relu.shift",
+    source=f"{_PAPER} 3, Figs. 1 and 3",
+    expect="refuted",
+    flaw="missing hypothesis",
+    repair="relu.shift-scaled",
+    example={"x": [2, 0], "b": 1, "d": [Fraction(-1, 2), 0]},
+)
+def shift(x: Vector[n], b: Real, d: Vector[n]) -> Expr:
+    """A bias b moves the plane dᵀx + b = 0 to the distance b, so none of its points d is nearer.
+
+    That needs an x of unit length.
+    """
+    assume(tr(d.T @ x) + b == 0)
+    return norm2(d) >= b * b
+
+
+@claim(id="relu.shift-scaled", source=f"repairs {_PAPER} 3", sizes="all")
+def shift_scaled(normal: Vector[n], b: Real, y: Vector[n], t: Real, other: Vector[n]) -> list[Expr]:
+    """A point y is |normalᵀy + b| / ‖normal‖ from the plane, and so the origin is |b| / ‖normal‖.
+
+    The normal is x in the space of weights, and the weight vector in the space of inputs.
+    """
+
+    def height(point: Expr) -> Expr:
+        return tr(normal.T @ point) + b
+
+    assume(t * norm2(normal) == height(y), height(other) == 0)
+    foot = y - t * normal
+    squares(other - foot)
+    return [
+        height(foot) == 0,
+        norm2(y - foot) <= norm2(y - other),
+        norm2(y - foot) * norm2(normal) == height(y) ** 2,
+    ]
+
+
+@claim(id="relu.regions", source=f"{_PAPER} 2.2, 3", sizes={"j": 1}, up_to=12)
+def regions(s: Bits[n, j], t: Bits[n, j]) -> Expr:
+    """Active sets can be exponentially many: 2n paired units give each of the 2ⁿ corners of a cube
+    its own.
+
+    That needs n to grow. At a fixed n the count is polynomial in the number of units.
+    """
+    D = beside(eye(n), -eye(n))
+    assume(s != t)
+    return active(D.T @ (2 * s - ones(n))) != active(D.T @ (2 * t - ones(n)))
+
+
+def _at_most(inputs: int, units: int) -> Claim:
+    patterns = list(product((False, True), repeat=units))
+    most = sum(comb(units, i) for i in range(inputs + 1))
+
+    @claim(
+        id=f"relu.regions-count.n{inputs}-k{units}",
+        sizes={"n": inputs, "k": units, "m": len(patterns), "r": units - inputs},
+        by=["z3"],
+    )
+    def lemma(Z: Matrix[k, m], C: Matrix[r, n], level: Vector[r]) -> list[Expr]:
+        """Each column of Z holds the units' inputs at a point that aims at another active set, and
+        no more than the bound succeed. In a suitable order of the units, the last k − n inputs
+        are affine in the first n."""
+        for row, t in product(range(units - inputs), range(len(patterns))):
+            affine = reduce(add, (C[row, unit] * Z[unit, t] for unit in range(inputs)), level[row])
+            assume(Z[inputs + row, t] == affine, by="bases")
+        hits = (
+            reduce(
+                and_, (Z[unit, t] > 0 if on else Z[unit, t] <= 0 for unit, on in enumerate(pattern))
+            )
+            for t, pattern in enumerate(patterns)
+        )
+        return [~reduce(and_, too_many) for too_many in combinations(hits, most + 1)]
+
+    return lemma
+
+
+@claim(id="relu.regions-count.all-attained", sizes="all")
+def _few_units_are_free(z: Vector[k]) -> list[Expr]:
+    """With no more units than inputs, they can be given any inputs z, and so any active set."""
+    return [D.T @ (D @ z) == z for D in (eye(k), above(eye(k), zeros(r, k)))]
+
+
+@claim(id="relu.regions-count.some-missed", sizes="all", trusts=["summing"])
+def _many_units_are_tied(
+    D: Matrix[n, k], b: Vector[k], c: Vector[k], x: Vector[n], y: Vector[n]
+) -> Expr:
+    """With more units, some combination c of their inputs is constant. So the units where c is
+    positive, and those where it is negative, cannot both be an active set."""
+    assume(D @ c == 0, c != 0, by="bases")
+    return c.T @ (D.T @ x + b) == c.T @ (D.T @ y + b)
+
+
+regions_count = together(
+    "k units on n inputs have at most C(k,0) + … + C(k,n) active sets, and all 2^k iff k ≤ n.",
+    _at_most(1, 2),
+    _at_most(1, 3),
+    _at_most(2, 3),
+    _few_units_are_free,
+    _many_units_are_tied,
+    id="relu.regions-count",
+    source=f"extends {_PAPER} 3",
+)

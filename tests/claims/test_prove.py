@@ -1,0 +1,145 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+import aecheck
+from aecheck.claims.algebra.search import find_steps
+from aecheck.claims.parsing import parse_statement
+from aecheck.kernel.algebra import check_steps
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import OutOfTime
+from identity_cases import FALSE, TRUE, parts
+
+
+def decided(case, **options):
+    goal, let, assume, over = parts(case)
+    return aecheck.prove(goal, let=let, assume=assume, over=over, **options)
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_identity_is_proved_in_all_dimensions(name, tmp_path):
+    result = decided(TRUE[name], output=tmp_path / "proof.json", time_limit=120)
+    assert (result.verdict, result.scope, result.trusts) == ("proved", "all", [])
+    assert aecheck.check(tmp_path / "proof.json").status == "proved"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_neighbour_is_refuted_with_matrices(name, tmp_path):
+    result = decided(FALSE[name], output=tmp_path / "proof.json", time_limit=120)
+    assert result.verdict == "refuted"
+    assert {text.split(":")[0] for text in parts(FALSE[name])[1]} <= set(result.counterexample)
+    assert aecheck.check(tmp_path / "proof.json").status == "refuted"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_the_algebra_alone_proves_no_false_neighbour(name):
+    try:
+        steps = find_steps(parse_statement(*parts(FALSE[name])), (), Budget(0.5))
+    except OutOfTime:
+        steps = None
+    assert steps is None
+
+
+def test_counterexamples_are_small():
+    found = decided(FALSE["rectangular-inverse"]).counterexample
+    A, B = np.array(found["A"]), np.array(found["B"])
+    assert A.shape == (2, 1)
+    assert (B @ A == 1).all()
+    assert decided(FALSE["gram-zero-gf2"]).counterexample == {"A": [[1], [1]]}
+    column = [complex(row[0]) for row in decided(FALSE["plain-transpose"]).counterexample["A"]]
+    assert len(column) == 2
+    assert sum(entry * entry for entry in column) == 0
+
+
+def random_side(chance, depth):
+    if depth == 0:
+        return chance.choice(["A", "A", "U", "U", "S", "I(n)"])
+    left, right = (random_side(chance, chance.randrange(depth)) for _ in range(2))
+    forms = "({0}@{1})", "({0}@{1})", "({0}+{1})", "({0}-{1})", "{0}.T", "inv(A)@{0}@I(n)"
+    return f"({chance.choice(forms).format(left, right)})"
+
+
+def test_random_identities_are_never_both_proved_and_numerically_false():
+    chance, numbers = random.Random(0), np.random.default_rng(0)
+    A, root = numbers.normal(size=(2, 3, 3))
+    values = {"A": A, "S": root + root.T, "U": np.linalg.qr(root)[0], "n": 3}
+    values |= {"I": np.eye, "inv": np.linalg.inv, "tr": np.trace}
+    # Sides are paired when they agree at n = 1, so that many of the false ones are near misses.
+    tiny = {"A": np.array([[1.7]]), "S": np.array([[0.3]]), "U": np.array([[-1.0]]), "n": 1}
+    alike = {}
+    for side in {random_side(chance, 3) for _ in range(1500)}:
+        alike.setdefault(round(eval(side, values | tiny).item(), 9), []).append(side)
+    groups = sorted(sorted(sides) for sides in alike.values() if len(sides) > 3)
+    outcomes = []
+    for _ in range(200):
+        left, right = chance.sample(chance.choice(groups), 2)
+        if chance.random() < 0.3:
+            left, right = f"tr({left})", f"tr({right})"
+        is_true = np.allclose(eval(left, values), eval(right, values))
+        case = f"A:n,n S:n,n U:n,n | S.T == S; U.T@U == I | {left} == {right}"
+        statement = parse_statement(*parts(case))
+        try:
+            steps = find_steps(statement, (), Budget(60 if is_true else 0.05))
+        except OutOfTime:
+            steps = None
+        if steps is not None:
+            check_steps(statement, json.loads(json.dumps(steps)), Budget())
+        outcomes.append((is_true, steps is not None))
+    assert (False, True) not in outcomes
+    assert (True, False) not in outcomes
+    assert outcomes.count((True, True)) > 20
+    assert outcomes.count((False, False)) > 30
+
+
+def test_contradictory_premises_prove_nothing(cli):
+    run = cli("prove", "A == 0", "--let", "A:n,n", "--assume", "A == A + I", "--json")
+    assert (run.code, run.json["verdict"]) == (3, "unknown")
+    assert "contradictory" in run.json["account"][-1]
+
+
+def test_a_truth_beyond_the_algebra_is_unknown(cli):
+    run = cli(
+        "prove", "rank(A@B) <= rank(A)", "--let", "A:n,p", "--let", "B:p,n", "--time-limit", 2
+    )
+    assert run.code == 3
+    assert "unknown" in run.out
+
+
+def test_a_goal_may_start_with_a_minus(cli):
+    assert cli("prove", "-(-A) == A", "--let", "A:n,p").code == 0
+
+
+def test_fixed_sizes_are_not_called_all_dimensions():
+    assert aecheck.prove("(A@B).T == B.T@A.T", let={"A": "2,3", "B": "3,2"}).scope == "size"
+
+
+@pytest.mark.parametrize(
+    ("goal", "over", "message"),
+    [
+        ("A@A == A", "real", "n×p and a matrix of shape n×p"),
+        ("A + B == A", "real", "n×p and a matrix of shape p×n"),
+        ("A == I", "real", "n×p and a matrix of shape n×n"),
+        ("A*B == 0", "real", "the matrix product is @"),
+        ("inv(A) == B", "real", "square"),
+        ("A <= A", "real", "compares scalars"),
+        ("A = A", "real", "column 3"),
+        ("A@B", "real", "not a statement"),
+        ("C == C", "real", "--let C:"),
+        ("tr(I) == 1", "real", "write I(n)"),
+        ("A/0 == A", "real", "other than 0"),
+        ("A/2 == A/2", "gf2", "does not exist in GF(2)"),
+        ("norm2(A) >= 0", "gf2", "no order"),
+        ("A == A", "rational", "choose from real"),
+        ("__import__('os').system('true') == 0", "real", "not understood"),
+        ("1e999999*A == A", "real", "decimal number"),
+        ("(" * 500 + "A" + ")" * 500 + " == A", "real", "nested"),
+        ("A" + ".T" * 2000 + " == A", "real", "nested"),
+        ("(((A@B)**60)**60)**60 == 0", "real", "a term may have"),
+    ],
+)
+def test_bad_formulas_get_one_message(cli, goal, over, message):
+    run = cli("prove", goal, "--let", "A:n,p", "--let", "B:p,n", "--over", over)
+    assert run.code == 2
+    assert message in run.err

@@ -1,0 +1,110 @@
+"""The whole catalogue, verified once as a user would."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import aecheck
+
+DOCS = Path(__file__).parents[2] / "docs"
+STRENGTH = ["bound", "size", "all"]
+
+# What each claim of the papers must come to. A proved one may have a stronger scope.
+REQUIRED = {
+    "all": """
+        linear.invariance linear.layer-convex linear.best-encoder linear.best-decoder
+        linear.eigen-is-critical linear.critical-projector linear.global-minimum linear.saddle
+        linear.kernel linear.recycling linear.generalization linear.depth
+        linear.stacking-orthonormal linear.targets linear.tied boolean.invariance
+        boolean.best-encoder boolean.best-decoder boolean.clustering boolean.recycling
+        boolean.generalization boolean.stacking-bound boolean.targets wide.identity
+        wide.horizontal wide.incremental-pca mixed.centroid mixed.transfer mixed.gaussian-hard
+        complex.linear gf2.cosets gf2.systematic-code relu.active-set relu.rica
+        relu.soft-threshold relu.triangle-squared relu.tied-linear relu.local-whitening
+        relu.tied-count relu.pairing relu.half-sparse-negated relu.shift-scaled relu.box-exact
+    """,
+    "witness": """
+        linear.nonconvex boolean.local-minima
+    """,
+    "refuted": """
+        linear.critical-is-eigen linear.stacking boolean.stacking boolean.nested-clusters
+        hypercube.havel-moravek wide.lossless mixed.stacking mixed.gaussian gf2.error-correction
+        gf2.low-rank relu.rica-whole relu.triangle relu.tied-orthonormal relu.half-sparse
+        relu.shift relu.sigmoid-formula
+    """,
+    "bound": """
+        boolean.depth hypercube.havel-moravek-connected hypercube.grid hypercube.grid-optimum
+        hypercube.medoids wide.few-codes wide.lossless-unrestricted gf2.special-case
+        gf2.syndrome-decoder gf2.low-rank-bound relu.regions
+    """,
+    "cited": """
+        hypercube.np-hard hypercube.fixed-k hypercube.two-centroids mixed.np-hard gf2.np-hard
+    """,
+    "size": """
+        relu.sigmoid-saturation relu.one-unit relu.regions-count
+    """,
+    "experiment": """
+        relu.bounding-box relu.learned-pairs relu.figures
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    return tmp_path_factory.mktemp("claims")
+
+
+@pytest.fixture(scope="module")
+def results(exported):
+    found = aecheck.verify(export=exported, report=exported / "report.html", time_limit=400)
+    return {result.id: result for result in found}
+
+
+def test_every_claim_gets_the_verdict_that_it_declares(results):
+    assert [r.id for r in results.values() if r.verdict != r.expected] == []
+
+
+def test_the_papers_83_claims_are_there_at_their_strength(results):
+    required = {name: kind for kind, names in REQUIRED.items() for name in names.split()}
+    assert len(required) == 83
+    for name, kind in required.items():
+        result = results["relu.figures.dead-units" if name == "relu.figures" else name]
+        if kind in STRENGTH:
+            assert result.verdict == "proved", name
+            assert STRENGTH.index(result.scope) >= STRENGTH.index(kind), name
+        elif kind == "witness":
+            assert (result.verdict, result.scope) == ("proved", "witness"), name
+        else:
+            assert kind in (result.verdict, result.scope), name
+
+
+def test_refutations_have_counterexamples_and_proofs_have_models(results):
+    for top in results.values():
+        assert bool(top.counterexample) == (top.verdict == "refuted")
+        for record in top._record.with_supports():
+            if record.finding.formal and record.finding.formal["premises"]:
+                assert record.finding.values, record.id
+            if record.repair:
+                assert results[record.repair].verdict in ("proved", "cited")
+
+
+def test_every_exported_certificate_checks(results, exported):
+    checked = {Path(each.file).stem: each.status for each in aecheck.check(exported)}
+    assert len(checked) > 100
+    assert all(checked.get(name, r.verdict) == r.verdict for name, r in results.items())
+    trusting_z3 = [r for r in results.values() if r.trusts == ["z3"] and r.verdict == "proved"]
+    for result in trusting_z3:
+        assert list(exported.glob(f"{result.id}*.smt2")), result.id
+
+
+def test_the_report_has_every_claim_and_a_figure_for_each_experiment(results, exported):
+    page = (exported / "report.html").read_text(encoding="utf-8")
+    assert all(f'id="{name}"' in page for name in results)
+    assert page.count("<img") == sum(r.scope == "experiment" for r in results.values())
+
+
+def test_the_generated_pages_are_current(results):
+    pages = runpy.run_path(str(DOCS / "generate.py"))["pages"]
+    for name, text in pages([result.to_json() for result in results.values()]).items():
+        assert (DOCS / name).read_text(encoding="utf-8") == text, "run python docs/generate.py"

@@ -1,0 +1,174 @@
+"""Every proof fails once its goal is broken, a premise is dropped or a gadget is damaged.
+
+The provers are called directly, so that no counterexample gets there first.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aecheck.claims.checking import Checker, Options, plan_of
+from aecheck.claims.deciding import Plan, attempt, decide, provers_for
+from aecheck.claims.definition import Computed, Identities
+from aecheck.claims.examples import stated_example
+from aecheck.claims.formal import Formal
+from aecheck.claims.programs import check_computed, check_identities
+from aecheck.claims.provers.attempt import Proof, Task
+from aecheck.claims.registry import catalogue
+from aecheck.problems import tiles
+from aecheck.problems.arithmetic import Unsupported
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import OutOfTime
+from aecheck.problems.terms import conjuncts, leaf, make, number
+from aecheck.runtime.worker import Worker
+from aecheck_proofs import gf2, reduction
+from aecheck_proofs.hypercube import colouring, grid, hardness
+
+
+def with_supports(claim):
+    yield claim
+    for other in (*getattr(claim.body, "parts", ()), *claim.uses, *claim.confirmed_by):
+        yield from with_supports(other)
+
+
+PROVED = {
+    each.id: each
+    for claim in catalogue().values()
+    for each in with_supports(claim)
+    if each.expect == "proved"
+}
+
+
+def of_kind(kind):
+    return [name for name, claim in PROVED.items() if isinstance(claim.body, kind)]
+
+
+@pytest.fixture(scope="module")
+def worker():
+    with Worker() as child:
+        yield child
+
+
+def is_provable(body, statement, worker, seconds):
+    plan = plan_of(body, Options())
+    for prover, bounds in provers_for(statement, plan):
+        budget = Budget(seconds if prover == "algebra" else 20)
+        try:
+            if isinstance(
+                attempt(prover, Task(statement, plan.hints, bounds, budget, worker)), Proof
+            ):
+                return True
+        except (Unsupported, OutOfTime):
+            continue
+    return False
+
+
+def broken(goal):
+    """The last conjunct is made false in a way that the same prover could still treat."""
+    *kept, last = conjuncts(goal)
+    if last.op in ("le", "lt"):
+        wrong = make("lt", *last.args[::-1])
+    elif last.op == "eq" and last.args[0].sort == "matrix":
+        ones = [leaf("ones", None, size) for size in last.args[0].shape]
+        wrong = make(
+            "eq",
+            last.args[0],
+            make("add", last.args[1], make("matmul", ones[0], make("T", ones[1]))),
+        )
+    elif last.op == "eq" and last.args[0].sort == "scalar":
+        wrong = make("eq", last.args[0], make("add", last.args[1], number(1)))
+    else:
+        wrong = make("not", last)
+    return make("and", wrong, *kept)
+
+
+@pytest.mark.parametrize("name", of_kind(Formal))
+def test_a_broken_goal_is_not_proved(name, worker):
+    body = PROVED[name].body
+    statement = body.written.statement
+    wrong = replace(statement, goal=broken(statement.goal))
+    if statement.existential:
+        example = stated_example(statement, body.example)
+        assert example.outcome(statement, Budget()) is True
+        assert example.outcome(wrong, Budget()) is False
+    else:
+        assert not is_provable(body, wrong, worker, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("name", "premise"),
+    [
+        ("linear.layer-convex", 1),
+        ("linear.critical-projector", 0),
+        ("linear.global-minimum", 3),
+        ("linear.tied", 0),
+        ("boolean.recycling", 1),
+        ("boolean.best-decoder.on-data", 0),
+        ("relu.tied-linear", 0),
+        ("relu.half-sparse-negated", 0),
+        ("gf2.syndrome-decoder", 0),
+    ],
+)
+def test_without_a_premise_the_proof_fails_and_the_claim_is_false(name, premise, worker):
+    body = PROVED[name].body
+    statement = body.written.statement
+    fewer = replace(
+        statement, premises=statement.premises[:premise] + statement.premises[premise + 1 :]
+    )
+    assert is_provable(body, statement, worker, 60)
+    assert not is_provable(body, fewer, worker, 0.5)
+    plan = Plan(bounds=plan_of(body, Options()).bounds, by=("sympy",))
+    assert decide(fewer, plan, Budget(60), worker).verdict == "refuted"
+
+
+def blurred(points, corner):
+    return np.minimum(points, 1).repeat(corner, axis=1)
+
+
+WIDE_WIRE = replace(tiles.WIRE, points=(*tiles.WIRE.points, (0, 2), (6, 2)))
+DAMAGE = {
+    "hypercube.havel-moravek-connected": (colouring, "is_connected", lambda *graph: True),
+    "hypercube.grid.as-built": (grid, "unary", blurred),
+    "hypercube.grid-optimum": (grid, "unary", blurred),
+    "hypercube.max-cut-bounds": (np, "kron", lambda a, b: np.ones((2 * len(b),) * 2, int)),
+    "hypercube.max-cut-rounding": (hardness, "gadget", lambda v, e, M: np.ones((v * M, M), int)),
+    "gf2.rank-one-gadget": (gf2, "widened", lambda columns, rows: columns * (rows + 1)),
+    "reduction.borders": (tiles, "TILES", (tiles.VARIABLE, WIDE_WIRE, tiles.CROSSING)),
+}
+
+
+@pytest.mark.parametrize("name", of_kind(Computed))
+def test_a_damaged_gadget_is_refuted(name, monkeypatch):
+    monkeypatch.setattr(*DAMAGE[name])
+    assert check_computed(PROVED[name].body, 0, Budget()).verdict == "refuted"
+
+
+@pytest.mark.parametrize("name", of_kind(Identities))
+def test_a_broken_identity_is_not_proved(name):
+    pairs = PROVED[name].body.equations()
+    for left, right in pairs:
+        assert (
+            check_identities(Identities(lambda a=left, b=right: [(a, b + 1)])).verdict == "unknown"
+        )
+
+
+def with_another_anchor(tile):
+    neighbour = next(p for p in tile.around(tile.anchors[0]) if p != tile.anchors[0])
+    return replace(tile, anchors=(*tile.anchors, neighbour))
+
+
+@pytest.mark.parametrize("tile", tiles.TILES, ids=lambda tile: tile.name)
+@pytest.mark.parametrize("lemma", ["packing_of", "soundness_of", "completeness_of"])
+def test_a_tile_with_an_anchor_too_many_fails_each_lemma(tile, lemma, worker):
+    claim = getattr(reduction, lemma)(with_another_anchor(tile))
+    assert Checker(Options(), worker).check(claim, Budget(60)).finding.verdict == "refuted"
+
+
+@pytest.mark.parametrize("tile", tiles.TILES, ids=lambda tile: tile.name)
+def test_a_tile_with_a_point_missing_fails_a_lemma(tile, worker):
+    lost = next(p for p in tile.points if p not in (*tile.anchors, *tile.inputs, *tile.outputs))
+    damaged = replace(tile, points=tuple(p for p in tile.points if p != lost))
+    lemmas = reduction.soundness_of(damaged), reduction.completeness_of(damaged)
+    checker = Checker(Options(), worker)
+    assert "refuted" in [checker.check(lemma, Budget(60)).finding.verdict for lemma in lemmas]
