@@ -3,7 +3,7 @@
 import csv
 import random
 
-from aecheck.files.problem import read_problem
+from aecheck.files.problem import read_dataset
 from aecheck.kernel.certificate import check_certificate
 from aecheck.problems.budget import Budget
 from aecheck.problems.mixed import MixedProblem
@@ -38,7 +38,7 @@ def main():
         for name, kind, size, published, *_ in csv.reader(lines):
             if kind == "mixed":
                 k = int(size.removeprefix("k="))
-                problem = read_problem(options.data / name, "mixed", k=k)
+                problem = read_dataset(options.data / name, "mixed").problem(k)
                 print_row(name, k, published, *measure(problem, options.time_limit))
 
     print_header("rows", "columns", "k", *COLUMNS)

@@ -26,7 +26,7 @@ ERRATA = """# Errata
 
 Published statements that do not hold as printed, each with its counterexample and its repair. Most
 need only a hypothesis that the text leaves unstated. Besides these, Baldi's section 2 swaps the
-shapes of A and B, and Johnson and Corcoran's section 2.2 drops the sign of the soft threshold's bias.
+shapes of A and B, and Johnson and Corcoran's section 2.2 drops the sign of a threshold's bias.
 Their experiments are compared with ours in [ReLU autoencoders](relu.md#experiments).
 """
 

@@ -51,3 +51,16 @@ def test_new_rows_and_codes_are_checked():
         result.decode([2])
     with pytest.raises(aecheck.InputError, match="row of 2 numbers"):
         aecheck.solve(BITS, p=2, kind="linear").decode([[1.0]])
+
+
+@pytest.mark.parametrize("p", [2, 70])
+def test_gf2_codes_are_numbers_that_decode_as_the_matrices_do(p):
+    rows = np.random.default_rng(0).integers(0, 2, (9, 5))
+    result = aecheck.solve(rows, p=p, kind="gf2")
+    outputs = rows @ result.encoder.T @ result.decoder.T % 2
+    assert (result.decode(result.encode(rows)) == outputs).all()
+    printed = result.to_json()
+    assert printed["codes"] == result.codes.tolist()
+    if p == 2:
+        spelt = ["".join(map(str, output)) for output in outputs]
+        assert [printed["centroids"][code] for code in printed["codes"]] == spelt

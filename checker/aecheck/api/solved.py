@@ -12,6 +12,7 @@ from aecheck.problems.autoencoder import Problem
 from aecheck.problems.errors import InputError
 from aecheck.problems.fields import Exact, Json, exact_to_json
 from aecheck.problems.linear import LinearProblem
+from aecheck.problems.spelling import spell_rows
 from aecheck.solvers.certify import Certified
 from aecheck.solvers.linear.critical import count_critical_points
 from aecheck.views import solve_text
@@ -19,6 +20,8 @@ from aecheck.views import solve_text
 if TYPE_CHECKING:
     from aecheck.grading.cross_check import CrossCheck
     from aecheck.solvers.stack import Stack
+
+_MOST_LISTED_BITS = 12
 
 
 class Solved:
@@ -31,6 +34,7 @@ class Solved:
         self.kind: str = dataset.kind
         self.k: int | None = size if clusters else None
         self.p: int | None = None if clusters else size
+        self._bits = size
         self.status: str = answer.status
         self.distortion: Exact = answer.distortion
         self.lower_bound: Exact = answer.lower_bound
@@ -52,11 +56,13 @@ class Solved:
         """One per input row, in input order."""
         if self.kind in CLUSTERING_KINDS:
             return np.array(self._described["codes"], np.int64)
-        return self._problem.encode(self._answer.solution, self._dataset.table.values)
+        return self._encoded(self._dataset.table.values)
 
     @property
     def centroids(self) -> NDArray[Any] | None:
-        """Row c is what code c decodes to. None for the kinds that have matrices."""
+        """Row c is what code c decodes to. None for the linear kind, and for a wide gf2 code."""
+        if self.kind == "gf2" and self._bits <= _MOST_LISTED_BITS:
+            return self.decode(np.arange(2**self._bits))
         if self.kind not in CLUSTERING_KINDS:
             return None
         return self.decode(np.arange(len(self._described["centroids"])))
@@ -81,7 +87,16 @@ class Solved:
 
     def encode(self, rows: Any) -> NDArray[Any]:
         """The codes of new rows, given in any form that `solve` reads."""
-        return self._problem.encode(self._answer.solution, self._dataset.read_new_rows(rows).values)
+        return self._encoded(self._dataset.read_new_rows(rows).values)
+
+    def _encoded(self, rows: Any) -> NDArray[Any]:
+        codes = self._problem.encode(self._answer.solution, rows)
+        if self.kind != "gf2":
+            return codes
+        places = np.array(
+            [1 << bit for bit in range(self._bits)], np.int64 if self._bits < 63 else object
+        )
+        return np.asarray(codes @ places)
 
     def decode(self, codes: Any) -> NDArray[Any]:
         """The outputs for these codes."""
@@ -91,6 +106,12 @@ class Solved:
             if not np.isin(codes, np.arange(count)).all():
                 raise InputError(f"a code must be a whole number from 0 to {count - 1}")
             codes = codes.astype(np.int64)
+        elif self.kind == "gf2":
+            if not all(
+                isinstance(c, int) and 0 <= c < 2**self._bits for c in codes.ravel().tolist()
+            ):
+                raise InputError(f"a code must be a whole number from 0 to 2^{self._bits} - 1")
+            codes = codes.astype(object)[..., None] >> np.arange(self._bits).astype(object) & 1
         return self._problem.decode(self._answer.solution, codes)
 
     def save(self, path: PathLike) -> None:
@@ -118,10 +139,16 @@ class Solved:
             "distortion": exact_to_json(self.distortion),
             "lower_bound": exact_to_json(self.lower_bound),
             **self._described,
+            **(self._numbered_codes() if self.kind == "gf2" else {}),
             **{key: value for key, value in extras.items() if value is not None},
             "read": self._dataset.lines(),
             "seconds": round(self.seconds, 3),
         }
+
+    def _numbered_codes(self) -> Json:
+        outputs = self.centroids
+        spelt = None if outputs is None else spell_rows(outputs.astype(np.int16))
+        return {"centroids": spelt, "codes": self.codes.tolist()}
 
     def __repr__(self) -> str:
         return (

@@ -174,31 +174,3 @@ def read_dataset(
             "row, and --header or --no-header if a first row was misjudged"
         )
     return Dataset(kind, table, wanted, bool(medoids), bool(center), reading)
-
-
-def read_problem(
-    source: object,
-    kind: str,
-    *,
-    k: int | None = None,
-    p: int | None = None,
-    targets: object = None,
-    medoids: bool = False,
-    center: bool = False,
-    drop: Columns | None = None,
-    weights: Column | None = None,
-    missing: str | None = None,
-    header: bool | None = None,
-) -> Problem:
-    size = code_size(kind, k, p)
-    return read_dataset(
-        source,
-        kind,
-        targets=targets,
-        medoids=medoids,
-        center=center,
-        drop=drop,
-        weights=weights,
-        missing=missing,
-        header=header,
-    ).problem(size)

@@ -1,6 +1,5 @@
 """Boolean and categorical autoencoders: Hamming k-median, or k-modes, with free centroids."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -22,18 +21,21 @@ from aecheck.problems.fields import (
     Exact,
     Json,
     as_bool,
-    as_exact,
     as_int,
     as_ints,
-    as_list,
     as_object,
-    exact_to_json,
     require,
     simplest,
 )
 from aecheck.problems.spelling import Categories, read_categories, read_rows, spell_rows
-
-MAX_TOTAL_WEIGHT = 2**40
+from aecheck.problems.weights import (
+    Weights,
+    check_one_per_row,
+    common_unit,
+    in_whole_units,
+    weights_from_json,
+    weights_to_json,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class DiscreteProblem:
     rows: Cells
     k: int
     categories: Categories | None = None
-    weights: tuple[Exact, ...] | None = None
+    weights: Weights = None
     targets: Cells | None = None
     target_categories: Categories | None = None
     medoids: bool = False
@@ -53,11 +55,7 @@ class DiscreteProblem:
             raise InputError(f"k is {self.k}; it must be at least 1")
         if self.rows.ndim != 2 or 0 in self.rows.shape or 0 in self.outputs.shape:
             raise InputError("the data needs at least one row and one column")
-        if len(self.outputs) != len(self.rows):
-            raise InputError(
-                f"there are {len(self.rows)} rows but {len(self.outputs)} targets; "
-                "give one target per row"
-            )
+        check_one_per_row(len(self.rows), len(self.outputs), self.weights)
         if (self.medoids or self.targets is not None) and (
             MISSING in self.rows or MISSING in self.outputs
         ):
@@ -65,10 +63,6 @@ class DiscreteProblem:
                 "--missing free cannot go with --targets or --medoids; "
                 "use --kind categorical --missing category"
             )
-        if self.weights is not None and (
-            len(self.weights) != len(self.rows) or min(self.weights) < 0
-        ):
-            raise InputError("each row needs one weight, and none may be negative")
 
     @property
     def kind(self) -> str:
@@ -85,28 +79,12 @@ class DiscreteProblem:
 
     @cached_property
     def weight_unit(self) -> Fraction:
-        """The largest number of which every weight is a whole multiple."""
-        distinct = set(self.weights or ()) - {0}
-        denominator = 1
-        for weight in distinct:
-            denominator = math.lcm(denominator, weight.denominator)
-            if denominator > 10**400:
-                raise InputError("the weights have no usable common denominator; round them")
-        return Fraction(math.gcd(*(int(w * denominator) for w in distinct)) or 1, denominator)
+        return common_unit(self.weights)
 
     @cached_property
     def table(self) -> CostTable:
         """The problem in whole weight units, with equal inputs merged."""
-        counts = np.ones(len(self.rows), np.int64)
-        if self.weights is not None:
-            units = {weight: int(weight / self.weight_unit) for weight in set(self.weights)}
-            whole = [units[weight] for weight in self.weights]
-            if sum(whole) * self.outputs.shape[1] > MAX_TOTAL_WEIGHT:
-                raise InputError(
-                    "scaled to whole numbers, the weights times the number of columns add up "
-                    "to more than 2^40; round the weights to fewer digits"
-                )
-            counts = np.array(whole, np.int64)
+        counts = in_whole_units(self.weights, *self.outputs.shape)
         names = self.output_categories
         sizes = [2] * self.outputs.shape[1] if names is None else [len(c) for c in names]
         return build_cost_table(self.rows, self.targets, counts, np.array(sizes, np.int64))
@@ -178,8 +156,7 @@ class DiscreteProblem:
         if self.categories is not None:
             problem["categories"] = [list(column) for column in self.categories]
         problem["rows"] = spell_rows(self.rows, self.categories)
-        if self.weights is not None:
-            problem["weights"] = [exact_to_json(weight) for weight in self.weights]
+        problem |= weights_to_json(self.weights)
         if self.target_categories is not None:
             problem["target_categories"] = [list(column) for column in self.target_categories]
         if self.targets is not None:
@@ -197,10 +174,7 @@ class DiscreteProblem:
             value, "problem", ["kind", "k", "rows", *named], ["weights", "targets", "medoids"]
         )
         names = {key: read_categories(value[key], f"problem.{key}") for key in named}
-        weights = targets = None
-        if "weights" in value:
-            listed = as_list(value["weights"], "problem.weights")
-            weights = tuple(as_exact(weight, "a weight") for weight in listed)
+        weights, targets = weights_from_json(value), None
         if "targets" in value:
             targets = read_rows(value["targets"], "problem.targets", names.get("target_categories"))
         try:

@@ -1,6 +1,5 @@
 """Autoencoders over GF(2): the encoder and the decoder are both matrices, applied modulo 2."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,20 +9,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aecheck.problems.cost_table import Cells, Ints
-from aecheck.problems.discrete import MAX_TOTAL_WEIGHT
 from aecheck.problems.errors import InputError, Rejected
 from aecheck.problems.fields import (
     Exact,
     Json,
-    as_exact,
     as_int,
     as_ints,
     as_list,
     as_object,
-    exact_to_json,
     simplest,
 )
 from aecheck.problems.spelling import read_rows, spell_rows
+from aecheck.problems.weights import (
+    Weights,
+    check_one_per_row,
+    common_unit,
+    in_whole_units,
+    weights_from_json,
+    weights_to_json,
+)
 
 MAX_MATRIX_CELLS = 2**22
 
@@ -41,7 +45,7 @@ class GF2Problem:
 
     rows: Cells
     p: int
-    weights: tuple[Exact, ...] | None = None
+    weights: Weights = None
     targets: Cells | None = None
 
     def __post_init__(self) -> None:
@@ -49,17 +53,9 @@ class GF2Problem:
             raise InputError(f"p is {self.p}; it must be at least 1")
         if any(cells.ndim != 2 or 0 in cells.shape for cells in (self.rows, self.outputs)):
             raise InputError("the data needs at least one row and one column")
-        if len(self.outputs) != len(self.rows):
-            raise InputError(
-                f"there are {len(self.rows)} rows but {len(self.outputs)} targets; "
-                "give one target per row"
-            )
+        check_one_per_row(len(self.rows), len(self.outputs), self.weights)
         if any(cells.min() < 0 or cells.max() > 1 for cells in (self.rows, self.outputs)):
             raise InputError("the gf2 kind needs 0 or 1 in every cell; drop or fill the others")
-        if self.weights is not None and (
-            len(self.weights) != len(self.rows) or min(self.weights) < 0
-        ):
-            raise InputError("each row needs one weight, and none may be negative")
         if self.p * max(self.rows.shape[1], self.outputs.shape[1]) > MAX_MATRIX_CELLS:
             raise InputError(
                 f"with p = {self.p} a matrix would have more than 2^22 cells; lower p "
@@ -77,28 +73,12 @@ class GF2Problem:
 
     @cached_property
     def weight_unit(self) -> Fraction:
-        """The largest number of which every weight is a whole multiple."""
-        distinct = set(self.weights or ()) - {0}
-        denominator = 1
-        for weight in distinct:
-            denominator = math.lcm(denominator, weight.denominator)
-            if denominator > 10**400:
-                raise InputError("the weights have no usable common denominator; round them")
-        return Fraction(math.gcd(*(int(w * denominator) for w in distinct)) or 1, denominator)
+        return common_unit(self.weights)
 
     @cached_property
     def counts(self) -> Ints:
         """Each row's weight, in whole units."""
-        if self.weights is None:
-            return np.ones(len(self.rows), np.int64)
-        units = {weight: int(weight / self.weight_unit) for weight in set(self.weights)}
-        whole = [units[weight] for weight in self.weights]
-        if sum(whole) * self.outputs.shape[1] > MAX_TOTAL_WEIGHT:
-            raise InputError(
-                "scaled to whole numbers, the weights times the number of columns add up "
-                "to more than 2^40; round the weights to fewer digits"
-            )
-        return np.array(whole, np.int64)
+        return in_whole_units(self.weights, *self.outputs.shape)
 
     def in_user_units(self, cost: int) -> Exact:
         """The distortion that a cost in whole units stands for."""
@@ -145,8 +125,7 @@ class GF2Problem:
 
     def to_json(self) -> Json:
         problem: Json = {"kind": self.kind, "p": self.p, "rows": spell_rows(self.rows)}
-        if self.weights is not None:
-            problem["weights"] = [exact_to_json(weight) for weight in self.weights]
+        problem |= weights_to_json(self.weights)
         if self.targets is not None:
             problem["targets"] = spell_rows(self.targets)
         return problem
@@ -154,10 +133,7 @@ class GF2Problem:
     @classmethod
     def from_json(cls, value: Json) -> "GF2Problem":
         as_object(value, "problem", ["kind", "p", "rows"], ["weights", "targets"])
-        weights = targets = None
-        if "weights" in value:
-            listed = as_list(value["weights"], "problem.weights")
-            weights = tuple(as_exact(weight, "a weight") for weight in listed)
+        weights, targets = weights_from_json(value), None
         if "targets" in value:
             targets = read_rows(value["targets"], "problem.targets")
         rows = read_rows(value["rows"], "problem.rows")

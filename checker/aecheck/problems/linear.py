@@ -13,11 +13,9 @@ from aecheck.problems.fields import (
     Exact,
     Json,
     as_bool,
-    as_exact,
     as_int,
     as_list,
     as_object,
-    exact_to_json,
     require,
     simplest,
 )
@@ -30,6 +28,11 @@ from aecheck.problems.linear_matrices import (
     read_entries,
     spell_entries,
     unembed,
+)
+from aecheck.problems.weights import (
+    Weights,
+    weights_from_json,
+    weights_to_json,
 )
 
 MAX_COLUMNS = 400
@@ -52,7 +55,7 @@ class LinearProblem:
 
     rows: Array
     p: int
-    weights: tuple[Exact, ...] | None = None
+    weights: Weights = None
     targets: Array | None = None
     center: bool = False
     is_complex: bool = False
@@ -199,8 +202,7 @@ class LinearProblem:
         problem |= {"complex": True} if self.is_complex else {}
         problem |= {"center": True} if self.center else {}
         problem["rows"] = spell_entries(self.rows, self.parts)
-        if self.weights is not None:
-            problem["weights"] = [exact_to_json(weight) for weight in self.weights]
+        problem |= weights_to_json(self.weights)
         if self.targets is not None:
             problem["targets"] = spell_entries(self.targets, self.parts)
         return problem
@@ -215,10 +217,7 @@ class LinearProblem:
             for key in ("rows", "targets")
             if key in value
         }
-        weights = None
-        if "weights" in value:
-            listed = as_list(value["weights"], "problem.weights")
-            weights = tuple(as_exact(weight, "a weight") for weight in listed)
+        weights = weights_from_json(value)
         p = as_int(value["p"], "problem.p", 1)
         center = as_bool(value.get("center", False), "problem.center")
         try:

@@ -23,6 +23,12 @@ from aecheck.problems.fields import (
     require,
 )
 from aecheck.problems.mixed_points import Points, Row, build_points, nearest, whole_rows
+from aecheck.problems.weights import (
+    Weights,
+    check_one_per_row,
+    weights_from_json,
+    weights_to_json,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,26 +37,18 @@ class MixedProblem:
 
     rows: tuple[Row, ...]
     k: int
-    weights: tuple[Exact, ...] | None = None
+    weights: Weights = None
     targets: tuple[Row, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.k < 1:
             raise InputError(f"k is {self.k}; it must be at least 1")
-        if len(self.outputs) != len(self.rows):
-            raise InputError(
-                f"there are {len(self.rows)} rows but {len(self.outputs)} targets; "
-                "give one target per row"
-            )
+        check_one_per_row(len(self.rows), len(self.outputs), self.weights)
         for table in (self.rows, self.outputs):
             if len(table) == 0 or len(table[0]) == 0:
                 raise InputError("the data needs at least one row and one column")
             if len(set(map(len, table))) != 1:
                 raise InputError("the rows differ in length; give each the same columns")
-        if self.weights is not None and (
-            len(self.weights) != len(self.rows) or min(self.weights) < 0
-        ):
-            raise InputError("each row needs one weight, and none may be negative")
 
     @property
     def kind(self) -> str:
@@ -129,8 +127,7 @@ class MixedProblem:
 
     def to_json(self) -> Json:
         problem: Json = {"kind": self.kind, "k": self.k, "rows": _spell(self.rows)}
-        if self.weights is not None:
-            problem["weights"] = [exact_to_json(weight) for weight in self.weights]
+        problem |= weights_to_json(self.weights)
         if self.targets is not None:
             problem["targets"] = _spell(self.targets)
         return problem
@@ -138,10 +135,7 @@ class MixedProblem:
     @classmethod
     def from_json(cls, value: Json) -> "MixedProblem":
         as_object(value, "problem", ["kind", "k", "rows"], ["weights", "targets"])
-        weights = targets = None
-        if "weights" in value:
-            listed = as_list(value["weights"], "problem.weights")
-            weights = tuple(as_exact(weight, "a weight") for weight in listed)
+        weights, targets = weights_from_json(value), None
         if "targets" in value:
             targets = _read_rows(value["targets"], "problem.targets")
         rows = _read_rows(value["rows"], "problem.rows")

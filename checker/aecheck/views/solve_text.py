@@ -172,9 +172,12 @@ def cross_check(comparison: "CrossCheck") -> str:
     if conflicts := comparison.conflicts():
         conclusion = "\n".join(f"DISAGREEMENT: {conflict}." for conflict in conflicts)
     elif comparison.decided:
+        engines = sum(trial.lower_bound is not None for trial in comparison.trials)
         conclusion = "The exact engines agree, and no heuristic beats them."
+        if engines < 2:
+            conclusion = "Only one exact engine fits this problem, and no heuristic beats it."
     else:
-        conclusion = "undecided: nothing disagrees, but not every engine finished in the time."
+        conclusion = "undecided: nothing disagrees, but not every method finished in the time."
     table = text_table(["method", "role", "distortion", "lower bound", "status"], lines)
     return f"\n{table}\n{conclusion}"
 
