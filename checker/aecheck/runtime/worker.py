@@ -123,6 +123,8 @@ def _exchange(child: "subprocess.Popen[bytes]", request: bytes, replies: list[by
 def serve() -> None:
     """The child's loop. The parent decides what Ctrl-C means."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):  # python-sat installs its own handler, which can crash
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
     requests, replies = cast(BufferedReader, sys.stdin.buffer), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the work prints must not reach the replies
