@@ -64,6 +64,12 @@ TRUE = {
     "strict": "A:n,p | | norm2(A) + 1 > 0",
     "doubling-gf2": "A:n,p | | A + A == 0 | gf2",
     "frobenius-gf2": "A:n,n B:n,n | A@B == B@A | (A + B)@(A + B) == A@A + B@B | gf2",
+    "schur-complement": "A:n,n B:n,p C:p,n D:p,p | | inv(A - B@inv(D)@C) == "
+    "inv(A) + inv(A)@B@inv(D - C@inv(A)@B)@C@inv(A)",
+    "gauss-markov": "X:n,p L:p,n | L@X == I | tr(inv(X.T@X)) <= norm2(L)",
+    "few-orthonormal-columns": "U:n,p | U.T@U == I | p <= n",
+    "two-projectors": "P:n,n Q:n,n | P@P == P; P.T == P; Q@Q == Q; Q.T == Q | tr(P@Q) <= tr(P)",
+    "entry-times-identity": "x:n | | x.T@((x.T@x)*I - x@x.T) == 0",
     "halves": "A:n,p | | 1/2*A + 0.5*A == A",
 }
 

@@ -198,7 +198,9 @@ def _real_rank_is_enough(V: Matrix[n, p], X: Matrix[n, m]) -> Expr:
 
 
 lossless_unrestricted = together(
-    "Unrestricted maps can be lossless exactly when m ≤ k, and linear ones when rank X ≤ p.",
+    """Unrestricted maps can be lossless exactly when m ≤ k, and linear ones when rank X ≤ p.
+
+    That real maps need the rank is checked only in the plane and on the line.""",
     _by_counting,
     _by_rank,
     _real_rank_is_needed,

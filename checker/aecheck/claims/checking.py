@@ -102,7 +102,12 @@ class Checker:
         match body := claim.body:
             case Formal():
                 plan = plan_of(body, self._options)
-                return decide(body.written.statement, plan, budget, self._worker)
+                found = decide(body.written.statement, plan, budget, self._worker)
+                if found.scope == "all" and isinstance(body.sizes, Mapping) and body.sizes:
+                    # A size fixed at 1 leaves no mark in the statement, where it is a column's.
+                    fixed = ", ".join(f"{name} = {size}" for name, size in body.sizes.items())
+                    return replace(found, scope="size", extent=f"only for {fixed}")
+                return found
             case Computed():
                 return check_computed(body, self._options.bound, budget)
             case Identities():

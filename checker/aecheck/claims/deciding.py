@@ -72,7 +72,11 @@ class _Decision:
         statement, examples, budget = self._statement, self._examples, self._budget
         try:
             if self._plan.example:
-                examples.offer(stated_example(statement, self._plan.example), budget, shrink=False)
+                stated = stated_example(statement, self._plan.example)
+                examples.offer(stated, budget, shrink=False)
+                bounds = self._plan.bounds or self._plan.fallback
+                if not examples.settled and any(stated.sizes[n] > b for n, b in bounds.items()):
+                    examples.model = None  # a bounded proof needs a model within its bounds
             self._search(_FIRST_SAMPLES, 0.1)
             if not examples.settled and not statement.existential:
                 self._prove()

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from aecheck.claims import vocabulary
-from aecheck.claims.expressions import Expr, term_of
+from aecheck.claims.expressions import Expr, as_scalar, term_of
 from aecheck.problems.errors import InputError
 from aecheck.problems.statement import Statement
 from aecheck.problems.terms import MAX_DIGITS, Term, leaf, make, number, subterms
@@ -180,6 +180,8 @@ class _Parser:
         elif isinstance(op, ast.MatMult):
             found = a @ b
         elif isinstance(op, ast.Mult):
+            if loose:
+                a, b = (Expr(as_scalar(term_of(side))) for side in (a, b))
             if loose and "matrix" in (term_of(a).sort, term_of(b).sort):
                 raise InputError("* needs a scalar on one side; the matrix product is @")
             found = a * b

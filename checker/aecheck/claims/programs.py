@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -76,9 +76,11 @@ def _plain(value: object) -> object:
 def check_identities(body: Identities) -> Finding:
     import sympy
 
-    pairs = [tuple(pair) for pair in _called(body.equations)]
+    found = _called(body.equations)
+    given = found if isinstance(found, Iterable) else ()
+    pairs = [tuple(pair) if isinstance(pair, Iterable) else () for pair in given]
     sides = [side for pair in pairs for side in pair]
-    if not pairs or len(sides) != 2 * len(pairs):
+    if not pairs or any(len(pair) != 2 for pair in pairs):
         raise InputError(f"{body.equations.__name__} must return pairs of SymPy expressions")
     if not all(type(side) is int or _is_exact_scalar(side) for side in sides):
         raise InputError(f"{body.equations.__name__} may use only exact, commuting scalars")

@@ -127,7 +127,8 @@ class Expansion:
                 return [[ring.times(self._active(z), z)] for (z,) in a]
             case "active" if len(a) == 1:
                 return [[self._active(a[0][0])]]
-            case "l1" | "relu":  # nothing is known of these, but that they are functions
+            case "l1" | "relu" if ring.field != "gf2":
+                # Nothing is known of these but that they are functions, and not of a parity.
                 return self._symbol((term.op, _key(a)), lambda: self._letters(term, real=True))
         raise Unsupported(f"{term.op} is not polynomial")
 

@@ -9,7 +9,7 @@ that stands for its trace.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from aecheck.problems.arithmetic import Unsupported
+from aecheck.problems.arithmetic import MAX_BITS, Unsupported, bits
 from aecheck.problems.budget import Budget
 from aecheck.problems.fields import Exact, require
 
@@ -17,7 +17,7 @@ Monomial = tuple[tuple[str, ...], str]
 Shape = tuple[str, str] | None
 
 ONE: Monomial = ((), "")
-MAX_TERMS = 200_000
+MAX_TERMS, MAX_SYMBOLS = 200_000, 20_000_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class Polynomial:
 
     def key(self) -> object:
         return self.shape, frozenset(self.terms.items())
+
+
+def _length(a: Polynomial) -> int:
+    """The most letters, factors and bits in one term."""
+    return max((len(f) + len(word) + bits(c) for (f, word), c in a.terms.items()), default=0)
 
 
 class Ring:
@@ -83,6 +88,9 @@ class Ring:
             shape = a.shape[0], b.shape[1]
         if len(a.terms) * len(b.terms) > MAX_TERMS:
             raise Unsupported(f"a product expands to over {MAX_TERMS:,} terms")
+        length = _length(a) + _length(b)
+        if length > MAX_BITS or length * len(a.terms) * len(b.terms) > MAX_SYMBOLS:
+            raise Unsupported("a product's words or coefficients grow too long")
         return self.collect(
             shape,
             (

@@ -1,6 +1,6 @@
 """Exact arithmetic on the entries of matrices: rationals, Gaussian rationals and bits."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,7 @@ from aecheck.problems.fields import Exact, simplest
 
 Array = NDArray[Any]
 
-MAX_EXPONENT = 1000
+MAX_EXPONENT, MAX_BITS = 1000, 100_000
 
 
 class Singular(Exception):
@@ -52,7 +52,16 @@ def is_known(value: object) -> bool:
     return isinstance(value, int | Fraction | Gaussian)
 
 
-def row_reduced(matrix: Array, modulo_two: bool) -> tuple[Array, list[int]]:
+def bits(value: object) -> int:
+    """The length of a known number, and 0 for an unknown."""
+    if isinstance(value, int | Fraction):
+        return value.numerator.bit_length() + value.denominator.bit_length()
+    return bits(value.real) + bits(value.imag) if isinstance(value, Gaussian) else 0
+
+
+def row_reduced(
+    matrix: Array, modulo_two: bool, check: Callable[[], None] = lambda: None
+) -> tuple[Array, list[int]]:
     """The reduced echelon form, and the columns of its pivots."""
     rows = matrix.copy()
     pivots: list[int] = []
@@ -67,6 +76,7 @@ def row_reduced(matrix: Array, modulo_two: bool) -> tuple[Array, list[int]]:
             rows[top] *= pivot.conjugate() * (1 / Fraction(pivot * pivot.conjugate()))
         for r in range(len(rows)):
             if r != top and rows[r, column] != 0:
+                check()
                 rows[r] += rows[top] * (rows[r, column] * -1)
         rows = rows % 2 if modulo_two else rows
         pivots.append(column)
@@ -77,9 +87,9 @@ def identity(size: int) -> Array:
     return np.eye(size, dtype=np.int64).astype(object)
 
 
-def inverse(matrix: Array, modulo_two: bool) -> Array:
+def inverse(matrix: Array, modulo_two: bool, check: Callable[[], None]) -> Array:
     size = len(matrix)
-    rows, pivots = row_reduced(np.hstack([matrix, identity(size)]), modulo_two)
+    rows, pivots = row_reduced(np.hstack([matrix, identity(size)]), modulo_two, check)
     if pivots[-1] >= size:
         raise Singular
     return rows[:, size:]
@@ -104,7 +114,9 @@ class Logic:
         return a if truth else b
 
     def parity(self, a: Any) -> Any:
-        return a.numerator % 2  # even denominators are refused, and odd ones are 1 modulo 2
+        if a.denominator % 2 == 0:
+            raise InputError("a negative power of 2 does not exist in GF(2), where 2 = 0")
+        return a.numerator % 2  # an odd denominator is 1 modulo 2
 
     def power_of_two(self, a: Any) -> Any:
         if not isinstance(a, int | Fraction):

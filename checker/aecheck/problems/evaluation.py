@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from aecheck.problems.arithmetic import (
+    MAX_BITS,
     Array,
     Logic,
+    bits,
     identity,
     inverse,
     is_known,
@@ -23,6 +25,8 @@ from aecheck.problems.gradient import gradient
 from aecheck.problems.optima import MAX_CHOICES, Optima
 from aecheck.problems.statement import Statement
 from aecheck.problems.terms import BINDERS, OPTIMA, Term
+
+MAX_SIDE = 256
 
 
 def entrywise(function: Callable[[Any], Any], value: Any) -> Any:
@@ -60,7 +64,10 @@ class Evaluation:
         }
 
     def size(self, size: str) -> int:
-        return sum(int(part) if part.isdigit() else self.sizes[part] for part in size.split("+"))
+        total = sum(int(part) if part.isdigit() else self.sizes[part] for part in size.split("+"))
+        if total > MAX_SIDE:
+            raise InputError(f"the blocks of a size may add up to {MAX_SIDE}, not {total:,}")
+        return total
 
     def layout(self, variable: Term) -> tuple[tuple[int, ...], str, int]:
         """A variable's array shape, and the `Logic.unknown` domain and count of each entry."""
@@ -149,6 +156,10 @@ class Evaluation:
 
     def _operation(self, term: Term, values: list[Any]) -> Any:
         logic, a, b = self.logic, values[0], values[-1]
+        # These multiply the length of the numbers, so nesting them would exhaust the memory.
+        is_growing = term.op in ("norm2", "inv", "mixed_optimum")
+        if is_growing and len(a) * max(map(bits, a.flat)) > MAX_BITS:
+            raise InputError(f"the numbers under {term.op} grow too long")
         match term.op:
             case "add":
                 return reduce(lambda total, more: total + more, values)
@@ -167,6 +178,7 @@ class Evaluation:
             case "inv":
                 return self.inverse(a)
             case "beside":
+                self.size(term.shape[1])  # refuses a matrix that is too wide
                 return np.hstack(values)
             case "relu":
                 return entrywise(lambda x: logic.choose(logic.less(0, x), x, 0), a)
@@ -184,7 +196,7 @@ class Evaluation:
             case "at":
                 return self._at(term, values)
             case "rank" if all(map(is_known, a.flat)):
-                return len(row_reduced(a, self.field == "gf2")[1])
+                return len(row_reduced(a, self.field == "gf2", self._budget.check)[1])
             case "rank":
                 return self._optima.rank(a, self._reduced)
         if term.op in OPTIMA:
@@ -204,7 +216,7 @@ class Evaluation:
 
     def inverse(self, matrix: Array) -> Any:
         if all(map(is_known, matrix.flat)):
-            return inverse(matrix, self.field == "gf2")
+            return inverse(matrix, self.field == "gf2", self._budget.check)
         domain = ("place", 2) if self.field == "gf2" else ("real", 0)
         found = packed([self.logic.unknown("inverse", *domain) for _ in matrix.flat], matrix.shape)
         wanted = entrywise(self._reduced, matrix @ found).flat, identity(len(matrix)).flat

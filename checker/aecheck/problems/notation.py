@@ -90,13 +90,18 @@ def invertibles(statement: Statement) -> list[Term]:
     return list(found.values())
 
 
+def _joined_by_and(parts: list[Term], others: int) -> list[str]:
+    return [term_text(part, INFIX["and"][1] if others + len(parts) > 1 else 0) for part in parts]
+
+
 def statement_lines(statement: Statement) -> list[str]:
     variables = ", ".join(map(declaration, statement.variables))
     opening = "there are" if statement.existential else "for all"
     given, then = ("with", "and") if statement.existential else ("if", "then")
     conditions = [f"{term_text(matrix)} is invertible" for matrix in invertibles(statement)]
-    conditions += [term_text(part) for each in statement.premises for part in conjuncts(each)]
-    goals = list(map(term_text, conjuncts(statement.goal)))
+    premises = [part for each in statement.premises for part in conjuncts(each)]
+    conditions += _joined_by_and(premises, len(conditions))
+    goals = _joined_by_and(conjuncts(statement.goal), 0)
     lines = [f"over {FIELD_NAMES[statement.field]}" + (variables and f", {opening} {variables}")]
     for first, parts in ((given, conditions), (then if conditions else "", goals)):
         lines += [f"{'and' if n else first:>6} {part}" for n, part in enumerate(parts)]

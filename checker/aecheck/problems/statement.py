@@ -63,10 +63,17 @@ class Statement:
         for term in self.terms:
             if term.op == "inv" and term.free & bound:
                 raise InputError("inv cannot be taken of a quantified variable")
+            if term.op in BINDERS and term.args[0].data in self._counted(term):
+                raise InputError(f"a variable and a size are both called {term.args[0].data}")
             if term.op == "grad":
                 gradient(*term.args)
             if reason := self._misfit(term):
                 raise InputError(reason)
+
+    @staticmethod
+    def _counted(term: Term) -> set[str]:
+        """The sizes that stand as numbers in the term, where they print as a variable does."""
+        return {part for t in subterms(term) if t.op == "size" for part in t.sizes[0].split("+")}
 
     def _misfit(self, term: Term) -> str | None:
         is_ordered = term.op in _ORDERED and any(

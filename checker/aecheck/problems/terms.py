@@ -35,7 +35,10 @@ _CONSTANTS = {
 }
 BINDERS = ("for_all", "exists", "total", "least")
 OPTIMA = ("optimum", "medoid_optimum", "mixed_optimum", "gf2_optimum")
-_PART = re.compile(r"[^\W\d]\w{0,39}|[1-9][0-9]?")
+# Two names must not look alike when printed, so other alphabets are left out.
+_LETTERS = "A-Za-z_βδεζηθλμξπστφψωαγΓΔΘΛΞΠΣΦΨΩ"
+_NAME = re.compile(f"[{_LETTERS}][{_LETTERS}0-9]{{0,39}}")
+_PART = re.compile(f"{_NAME.pattern}|[1-9][0-9]?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,8 @@ def leaf(op: str, data: Any = None, *sizes: str) -> Term:
         if not _PART.fullmatch(part) or (part.isdigit() and int(part) > MAX_SIZE):
             raise InputError(f"the size {part!r:.40} must be a name, or from 1 to {MAX_SIZE}")
     if op in VARIABLES:
-        fits = isinstance(data, str) and data.isidentifier() and len(data) <= 40
+        if not (fits := isinstance(data, str) and bool(_NAME.fullmatch(data))):
+            raise InputError(f"{data!r:.40} is not a name; use up to 40 Latin letters and digits")
     elif op == "number":
         fits = type(data) is Fraction and max(map(abs, data.as_integer_ratio())) < 10**MAX_DIGITS
     elif op == "place":

@@ -17,6 +17,7 @@ from aecheck.claims import (
     together,
 )
 from aecheck_proofs.boolean.definitions import cost_of_labels, has_distinct_rows
+from aecheck_proofs.boolean.fitting import best_encoder
 from aecheck_proofs.sizes import k, m, n, q, space, w
 
 
@@ -127,7 +128,7 @@ def _bound_on_data(
     source="repairs Baldi 4.8",
     sizes="all",
     trusts=["summing"],
-    uses=[depth],
+    uses=[depth, best_encoder],
     confirmed_by=[_bound_on_data],
 )
 def stacking_bound(
@@ -141,7 +142,7 @@ def stacking_bound(
     sizes, the stack loses at least E* and at most E* plus twice the first stage's loss.
 
     The statement is about one row x and its three outputs. Summed over the rows, its right side is
-    at most 0, because the second stage is optimal.
+    at most 0, because the second stage is optimal. The lower bound is boolean.depth.
     """
 
     def is_metric(a: Expr, b: Expr) -> Expr:

@@ -82,7 +82,7 @@ def _decoder_gap(A: Matrix[n, p], B: Matrix[p, n], X: Matrix[n, m]) -> Expr:
 
 @claim(id="linear.best-decoder", source="Baldi 3.3", sizes="all", confirmed_by=[_decoder_gap])
 def best_decoder(A: Matrix[n, p], B: Matrix[p, n], X: Matrix[n, m]) -> Expr:
-    """For a fixed encoder, no decoder beats SBᵀ(BSBᵀ)⁻¹."""
+    """For a fixed encoder with BSBᵀ invertible, no decoder beats SBᵀ(BSBᵀ)⁻¹."""
     S = X @ X.T
     return loss(S @ B.T @ inv(B @ S @ B.T), B, X) <= loss(A, B, X)
 
@@ -113,7 +113,8 @@ def _decoder_for_targets(
 
 
 targets = together(
-    "With targets Y in place of the inputs, each layer still has a best choice in closed form.",
+    """With targets Y in place of the inputs, each layer still has a best choice in closed form,
+    where the inverses in it exist.""",
     _encoder_for_targets,
     _decoder_for_targets,
     id="linear.targets",

@@ -117,14 +117,19 @@ def _few_units_are_free(z: Vector[k]) -> list[Expr]:
 def _many_units_are_tied(
     D: Matrix[n, k], b: Vector[k], c: Vector[k], x: Vector[n], y: Vector[n]
 ) -> Expr:
-    """With more units, some combination c of their inputs is constant. So the units where c is
-    positive, and those where it is negative, cannot both be an active set."""
+    """With more units, some combination c of their inputs is constant.
+
+    The statement ends there. Summing signs, the units where c is positive, and those where it is
+    negative, cannot both be an active set.
+    """
     assume(D @ c == 0, c != 0, by="bases")
     return c.T @ (D.T @ x + b) == c.T @ (D.T @ y + b)
 
 
 regions_count = together(
-    "k units on n inputs have at most C(k,0) + … + C(k,n) active sets, and all 2^k iff k ≤ n.",
+    """k units on n inputs have at most C(k,0) + … + C(k,n) active sets, and all 2^k iff k ≤ n.
+
+    The count is checked only at (n, k) = (1, 2), (1, 3) and (2, 3).""",
     _at_most(1, 2),
     _at_most(1, 3),
     _at_most(2, 3),

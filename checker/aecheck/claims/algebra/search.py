@@ -127,10 +127,19 @@ class _Search:
             if effort >= 3:
                 roots += with_pairs(ring, [*self._normed, *self._with_letters(self._normed)])
                 roots += self._with_letters(basis)
+                roots += with_pairs(ring, self._short_words())
         reduced = (rewriting.reduce(root)[0] for root in roots)
         # That a size is at least 1 rarely matters, and each inequality multiplies the work.
         orders = self._orders if effort >= 2 else self._orders[len(ring.size_letters) :]
         return combine(rewriting, self._traces, goal, nonnegatives(ring, reduced, orders))
+
+    def _short_words(self) -> list[Polynomial]:
+        """Identities, letters and products of two: I - U@U.T, squared, shows that p <= n."""
+        ring = self._ring
+        ones = [ring.constant(1, (size, size)) for size in ring.size_letters]
+        words = (*ones, *self._letters, *self._with_letters(self._letters))
+        reduced = (self._rewriting.reduce(word)[0] for word in words)
+        return list({word.key(): word for word in reduced if word.terms}.values())[:_MOST_ROOTS]
 
     def _with_letters(self, roots: list[Polynomial]) -> Iterator[Polynomial]:
         """Each root times a letter, which lets inv(A.T@A) be seen as the square of A@inv(A.T@A)."""

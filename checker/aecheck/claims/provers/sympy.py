@@ -10,6 +10,7 @@ import numpy as np
 from sympy import QQ
 from sympy.polys.fields import field
 from sympy.polys.matrices import DomainMatrix
+from sympy.polys.matrices.exceptions import DMNonInvertibleMatrixError
 
 from aecheck.claims.provers.attempt import Attempt, Proof, Task
 from aecheck.problems.arithmetic import Array, Logic, Unsupported
@@ -69,4 +70,7 @@ class _Expanded(Evaluation):
 def is_identity(problem: Json) -> bool:
     """Premises are left unused. Nothing interrupts SymPy, so run this in a child."""
     statement = Statement.from_json(problem)
-    return bool(_Expanded(statement).value(statement.goal))
+    try:
+        return bool(_Expanded(statement).value(statement.goal))
+    except DMNonInvertibleMatrixError:
+        return False

@@ -45,7 +45,10 @@ def _decided(
     task: Task, sizes: dict[str, int], goal_holds: bool
 ) -> tuple[str, str, Example | None]:
     statement, logic = task.statement, Z3Logic()
-    has_fractions = any(t.op == "number" and t.data.denominator > 1 for t in statement.terms)
+    has_fractions = any(
+        t.op == "power_of_two" or (t.op == "number" and t.data.denominator > 1)
+        for t in statement.terms
+    )
     if statement.field == "complex" or (statement.field == "gf2" and has_fractions):
         raise Unsupported("Z3 is given no complex numbers, and no fractions modulo 2")
     evaluation = Evaluation(statement.field, sizes, task.budget, logic)
