@@ -15,7 +15,7 @@ from aecheck.kernel.survivors import Listing, by_columns, by_rows
 from aecheck.kernel.symmetry import Centroid, Symmetry, orbit
 from aecheck.problems.budget import Budget
 from aecheck.problems.compiled import compiled
-from aecheck.problems.cost_table import Cells, Ints, Median, narrowest, row_keys
+from aecheck.problems.cost_table import Cells, Ints, Median, narrowest
 from aecheck.problems.errors import Rejected
 from aecheck.problems.fields import Json, as_int, as_ints, as_list, as_object, require
 
@@ -43,6 +43,18 @@ def _gains(costs: NDArray[Any], listed: Ints, multipliers: NDArray[Any]) -> Ints
             gain = number(gain + max(number(multipliers[t] - costs[c, t]), number(0)))
         gains[place] = gain
     return gains
+
+
+@compiled
+def _other_than(survivors: Cells, listed: Ints, centroid: Cells) -> Ints:
+    kept, count = np.empty_like(listed), 0
+    for c in listed:
+        for column in range(len(centroid)):
+            if survivors[c, column] != centroid[column]:
+                kept[count] = c
+                count += 1
+                break
+    return kept[:count]
 
 
 def _largest(gains: Ints, count: int, padding: int) -> list[int]:
@@ -79,7 +91,7 @@ def check_multipliers(median: Median, value: Json, target: int, budget: Budget) 
     tree = _Tree(listing, _survivors(listing, proof, budget), symmetries, target, budget)
     root = _Case(frozenset(), ceilings, np.arange(len(tree.survivors)), listing.multipliers)
     if listing.cap >= 0:
-        gains = _gains(tree.costs, root.listed, root.multipliers)
+        gains = tree.gains(root.listed, root.multipliers)
         root = replace(root, listed=root.listed[gains > listing.cap])
         others = _largest(gains[root.listed], median.k - 1, listing.cap)
         require(
@@ -140,10 +152,17 @@ class _Tree:
             self.costs[first : first + step] = self._costs_at(survivors[first : first + step])
 
         budget.map(fill, range(0, len(survivors), step))
-        self.place_of = dict(zip(row_keys(survivors), range(len(survivors)), strict=True))
 
     def _costs_at(self, centroids: Cells) -> NDArray[Any]:
         return _scaled_costs(self.listing.costs, self.table.starts, centroids)
+
+    def gains(self, listed: Ints, multipliers: NDArray[Any]) -> Ints:
+        if len(listed) * len(multipliers) < 2**22:
+            return _gains(self.costs, listed, multipliers)
+        pieces = np.array_split(listed, self.budget.jobs)
+        return np.concatenate(
+            self.budget.map(lambda p, _: _gains(self.costs, p, multipliers), pieces)
+        )
 
     def walk(self, root: _Case, nodes: list[Any]) -> None:
         """Nodes come in preorder: a branch, the case that uses its centroid, then the other."""
@@ -166,7 +185,7 @@ class _Tree:
             multipliers = _read_multipliers(node["multipliers"], case.ceilings)
         else:
             multipliers = np.minimum(case.multipliers, case.ceilings)
-        gains = _gains(self.costs, case.listed, multipliers)
+        gains = self.gains(case.listed, multipliers)
         largest = _largest(gains, self.listing.median.k - len(case.used), 0)
         bound = int(multipliers.sum()) - sum(largest)
         # Using a centroid from outside the largest displaces the least of them, not the best.
@@ -195,5 +214,6 @@ class _Tree:
 
     def _without(self, listed: Ints, centroids: set[Centroid]) -> Ints:
         for centroid in centroids:
-            listed = listed[listed != self.place_of.get(np.array(centroid, np.int16).tobytes(), -1)]
+            self.budget.check()
+            listed = _other_than(self.survivors, listed, np.array(centroid, np.int16))
         return listed

@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 from typing import TypeVar
 
 from aecheck.problems.errors import InputError, OutOfTime
@@ -55,20 +55,29 @@ class Budget:
         """Run `work(item, budget)` on threads. The first failure or Ctrl-C stops them all."""
         if self.jobs == 1 or len(items) < 2:
             return [work(item, self) for item in items]
-        shared = Budget(self.remaining)
+        shared, waiting = Budget(self.remaining), iter(list(enumerate(items)))
+        values: dict[int, Value] = {}
         failures: list[BaseException] = []
 
-        def run(item: Item) -> Value:
+        # Each thread takes the next item itself: a future for each would cost more than many items.
+        def run() -> None:
             try:
-                shared.check()
-                return work(item, shared)
+                for place, item in waiting:
+                    shared.check()
+                    values[place] = work(item, shared)
             except BaseException as failure:
                 failures.append(failure)
                 shared.cancel()
-                raise failures[0] from None
 
-        with ThreadPoolExecutor(self.jobs) as threads:
-            try:
-                return list(threads.map(run, items))
-            finally:
-                shared.cancel()
+        threads = [Thread(target=run) for _ in range(min(self.jobs, len(items)) - 1)]
+        try:
+            for thread in threads:
+                thread.start()
+            run()
+            for thread in threads:
+                thread.join()
+        finally:
+            shared.cancel()
+        if failures:
+            raise next((f for f in failures if isinstance(f, KeyboardInterrupt)), failures[0])
+        return [values[place] for place in range(len(items))]

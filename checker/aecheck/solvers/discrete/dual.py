@@ -169,4 +169,4 @@ class MultiplierEngine:
         if due and (best.bound, best.cost) != self._shown:
             self._shown, started = (best.bound, best.cost), budget.elapsed
             yield best.progress()
-            self._next_showing = budget.elapsed + 0.3 + 3 * (budget.elapsed - started)
+            self._next_showing = 2 * budget.elapsed + 0.3 + 5 * (budget.elapsed - started)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from aecheck.problems.budget import Budget
 from aecheck.problems.compiled import compiled
-from aecheck.problems.cost_table import Cells, Ints
+from aecheck.problems.cost_table import Cells, Ints, distinct_rows
 from aecheck.solvers.discrete.ascent import affordable_rounds, ascend
 from aecheck.solvers.discrete.primal import Incumbent
 from aecheck.solvers.discrete.scaled import SCALE, Pool
@@ -55,12 +55,13 @@ class Relaxation:
         self.multipliers: NDArray[Any] = (nearest[0] + margin // 2).astype(scaled.number)
         self.total = 0
         medoids = scaled.median.medoids
-        self.pool = Pool(scaled, best.centroids if medoids is None else medoids)
+        self.pool = Pool(scaled, distinct_rows(best.centroids) if medoids is None else medoids)
 
     def add(self, centroids: Cells) -> None:
         if self._scaled.median.medoids is None:
             kept = self.pool.best(self.multipliers, min(self._scaled.capacity, 30 * self._climbers))
-            self.pool = Pool(self._scaled, np.concatenate([self._best.centroids, kept, centroids]))
+            offered = np.concatenate([self._best.centroids, kept, centroids])
+            self.pool = Pool(self._scaled, distinct_rows(offered))
 
     def _price(self) -> None:
         scaled = self._scaled

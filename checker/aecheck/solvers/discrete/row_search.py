@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from aecheck.problems.budget import Budget
 from aecheck.problems.cluster_costs import ClusterCosts, best_centroids, subset_sums
-from aecheck.problems.cost_table import Cells
+from aecheck.problems.cost_table import Cells, distinct_rows
 from aecheck.problems.fields import Json
 from aecheck.solvers.discrete.harvest import Harvest
 from aecheck.solvers.discrete.scaled import SCALE, Pool, Scaled
@@ -45,7 +45,7 @@ class RowSearch:
 
         budget.map(scan, range(clusters.pages))
         subsets, cap = harvest.result()
-        return best_centroids(table, subsets[:, 0]), cap
+        return distinct_rows(best_centroids(table, subsets[:, 0])), cap
 
 
 class MedoidSearch:

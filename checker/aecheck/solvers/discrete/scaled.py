@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from aecheck.problems.budget import Budget
 from aecheck.problems.compiled import compiled
-from aecheck.problems.cost_table import Cells, Ints, Median, distinct_rows, narrowest
+from aecheck.problems.cost_table import Cells, Ints, Median, narrowest
 from aecheck.problems.errors import InputError
 
 SCALE = 1000
@@ -82,10 +82,10 @@ class Scaled:
 
 
 class Pool:
-    """Distinct centroids, with what each client pays at them."""
+    """Centroids, which must be distinct, with what each client pays at them."""
 
     def __init__(self, scaled: Scaled, centroids: Cells, budget: Budget | None = None) -> None:
-        self.centroids = distinct_rows(centroids)
+        self.centroids = centroids
         self.paid = scaled.paid(self.centroids, budget)
         self.everyone = np.arange(len(self.centroids))
 

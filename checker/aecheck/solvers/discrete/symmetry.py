@@ -45,8 +45,8 @@ class Orbits:
 
     def __init__(self, table: CostTable, pool: Pool, moves: list[Ints]) -> None:
         self.moves = moves[: _MAX_IMAGES // max(1, len(pool.centroids))]
-        lines = pool.centroids + table.starts[:-1]
-        place = {row.tobytes(): number for number, row in enumerate(lines if self.moves else [])}
+        lines = pool.centroids[: None if self.moves else 0] + table.starts[:-1]
+        place = {row.tobytes(): number for number, row in enumerate(lines)}
         images = [[place.get(r.tobytes(), -1) for r in np.sort(m[lines])] for m in self.moves]
         self._images = np.array(images, np.int64).reshape(len(images), len(lines))
 

@@ -15,10 +15,11 @@ from aecheck.problems.fields import Json
 from aecheck.solvers.discrete.ascent import Floats, affordable_rounds, ascend, rank_largest
 from aecheck.solvers.discrete.primal import Incumbent
 from aecheck.solvers.discrete.scaled import SCALE, Pool, bound_from
+from aecheck.solvers.discrete.shortlist import LONG_LIST, Ascended, ascend_on_leaders
 from aecheck.solvers.discrete.symmetry import Orbits
 
 _MAX_STORED_MULTIPLIERS = 12_000_000
-_MAX_BATCH = 128
+_MAX_BATCH, _FEW = 128, 8
 _PERSISTENCE = 10.0
 _NONE = np.empty(0, np.int64)
 
@@ -100,11 +101,14 @@ class Tree:
         size = min(len(self._open), _MAX_BATCH, 2 + self.visits // 4)
         entries = [heapq.heappop(self._open) for _ in range(size)]
         nodes = [node for total, _, node in entries if bound_from(total) < self.target]
-        worth_threads = len(nodes) > 3 or self._pool.paid.size > 2**20
+        # A node with a long list has the threads to itself. The others share them, largest first.
+        nodes.sort(key=lambda node: -len(node.listed))
+        long = sum(len(node.listed) >= LONG_LIST for node in nodes) if len(nodes) < _FEW else 0
+        worth_threads = len(nodes) - long > 3 or self._pool.paid.size > 2**20
         try:
-            outcomes = (budget if worth_threads else Budget(budget.remaining)).map(
-                self._visit, nodes
-            )
+            outcomes = [self._visit(node, budget) for node in nodes[:long]]
+            sharing = budget if worth_threads else Budget(budget.remaining)
+            outcomes += sharing.map(self._visit, nodes[long:])
         except BaseException:
             self._open = sorted(self._open + entries)
             raise
@@ -120,17 +124,20 @@ class Tree:
         # With at most one centroid left to choose, the ceilings give the exact answer.
         exact = left <= 1 or len(listed) == 0
         persistence = _PERSISTENCE if self.visits else 20 * _PERSISTENCE
-        multipliers, total, gains, usage = ascend(
-            paid,
-            listed,
-            left,
-            ceilings,
-            scaled.strides,
-            ceilings if exact else node.multipliers,
-            self.target,
-            0 if exact else affordable_rounds(scaled, len(listed), 100),
-            persistence,
-        )
+
+        def climb(among: Ints, start: NDArray[Any]) -> Ascended:
+            rounds = 0 if exact else affordable_rounds(scaled, len(among), 100)
+            return ascend(
+                paid, among, left, ceilings, scaled.strides, start, self.target, rounds, persistence
+            )
+
+        start = ceilings if exact else np.minimum(node.multipliers, ceilings)
+        if exact or len(listed) < LONG_LIST:
+            multipliers, total, gains, usage = climb(listed, start)
+        else:
+            multipliers, total, gains, usage = ascend_on_leaders(
+                climb, paid, listed, left, start, budget
+            )
         room = (self.target - 1) * SCALE - total
         if room < 0:
             return _Outcome(multipliers, total)
