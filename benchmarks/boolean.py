@@ -60,7 +60,8 @@ def race(name, rows, k, optimum, seconds):
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--limit", type=float, default=60, help="seconds for each rival and case")
+    parser.add_argument("--limit", type=float, default=10, help="seconds for each rival and case")
+    parser.add_argument("--last-limit", type=float, default=60, help="seconds for the last case")
     parser.add_argument("--only", nargs="+", default=[*ENGINES, *PEERS], help="which rivals")
     options = parser.parse_args()
     print_header("Data", "k", "Optimum", "auto, and check", *options.only, "Fastest peer / auto")
@@ -69,15 +70,15 @@ def main():
         rows = np.loadtxt(options.data / "binary" / f"{name}.csv", np.int16, delimiter=",")
         solve_and_check(rows, k)  # compiles
         optimum, ours = sorted(timed(solve_and_check, rows, k) for _ in range(5))[2]
-        times = {}
+        times, limit = {}, options.last_limit if (name, k) == CASES[-1] else options.limit
         for rival in options.only:
             # After stalling on two files, a rival sits out the larger ones, except for the last.
             if len(stalled.setdefault(rival, set()) - {name}) < 2 or (name, k) == CASES[-1]:
-                times[rival] = race(rival, rows, k, optimum, options.limit)
+                times[rival] = race(rival, rows, k, optimum, limit)
                 if times[rival] is None:
                     stalled[rival].add(name)
         fastest = min((t for rival, t in times.items() if rival in PEERS and t), default=None)
-        ratio = f"{fastest / ours:,.0f}" if fastest else f"> {options.limit / ours:,.0f}"
+        ratio = f"{fastest / ours:,.0f}" if fastest else f"> {limit / ours:,.0f}"
         cells = [times.get(rival, "not run") or "unproved" for rival in options.only]
         print_row(name, k, optimum, ours, *cells, ratio)
 

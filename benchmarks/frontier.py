@@ -1,12 +1,17 @@
 """Whole commands on real and hard data: time, memory, and the gain from a second core."""
 
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from harness import arguments, print_header, print_row, run_command
+from aecheck.kernel.certificate import check_certificate
+from aecheck.problems.budget import Budget
+from aecheck.problems.discrete import DiscreteProblem
+from aecheck.solvers.certify import certify
+from harness import arguments, print_header, print_row, run_command, timed
 
 POWERS = (2, 4, 8, 16)
 
@@ -29,6 +34,7 @@ def made_data():
         "uniform-20x64": random.integers(0, 2, (20, 64)),
         "uniform-30x64": random.integers(0, 2, (30, 64)),
         "uniform-300x60": random.integers(0, 2, (300, 60)),
+        "uniform-200x16": np.random.default_rng(1).integers(0, 2, (200, 16)),
         "repeated-100000x16": random.integers(0, 2, (50, 16))[random.integers(50, size=100_000)],
     }
 
@@ -41,7 +47,7 @@ SUITES = {
     "short": [("uniform-20x64", [4]), ("uniform-30x64", [4])],
     "beyond": [("planted-200x100", [4]), ("uniform-300x60", [4])],
 }
-THREADED = [("hepatitis", 8), ("hepatitis", 16), ("uniform-30x64", 4)]
+THREADED = [("hepatitis", 8), ("hepatitis", 16), ("uniform-200x16", 8), ("uniform-30x64", 4)]
 
 
 def solve(path, k, *flags):
@@ -72,19 +78,35 @@ def run_suite(cases, paths, certificate):
         )
 
 
-def compare_threads(paths, certificate):
-    print_header("Data", "k", "Optimum", "solve, 1 job", "2 jobs", "Ratio", "check ratio")
-    for name, k in THREADED:
-        one, two = (solve(paths[name], k, "--jobs", n, "-o", certificate) for n in (1, 2))
-        checks = [run_command("check", certificate, "--jobs", n).seconds for n in (1, 2)]
-        found = " / ".join(sorted({outcome(one.json), outcome(two.json)}))
-        ratios = one.seconds / two.seconds, checks[0] / checks[1]
-        print_row(name, k, found, one.seconds, two.seconds, *ratios)
+def solve_then_check(rows, k, jobs):
+    solved, solving = timed(certify, DiscreteProblem(rows, k), Budget(300, jobs))
+    checked, checking = timed(check_certificate, solved.certificate, Budget(jobs=jobs))
+    return (checked.lower_bound, checked.distortion), solving, checking
+
+
+def compare_threads(paths, repeats):
+    """The best of several runs. Two one-job runs at once show what two cores can give here."""
+    print_header("Data", "k", "Optimum", "1 job", "2 jobs", "Ratio", "check ratio", "Ceiling")
+    with ProcessPoolExecutor(2) as pair:
+        for name, k in THREADED:
+            rows = np.loadtxt(paths[name], np.int16, delimiter=",")
+            list(pair.map(solve_then_check, [rows[:25, :16]] * 2, [k] * 2, [2] * 2))  # loads code
+            runs = {1: [], 2: [], "both": []}
+            for _ in range(repeats):
+                for jobs in (1, 2):
+                    runs[jobs].append(pair.submit(solve_then_check, rows, k, jobs).result())
+                both = pair.map(solve_then_check, [rows] * 2, [k] * 2, [1] * 2)
+                runs["both"].append(max(both, key=lambda run: run[1]))
+            ((low, high),) = {run[0] for group in runs.values() for run in group}
+            one, two, both = (np.min([run[1:] for run in group], axis=0) for group in runs.values())
+            found = low if low == high else f"{low} to {high}"
+            print_row(name, k, found, one[0], two[0], *(one / two), 2 * one[0] / both[0])
 
 
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--only", nargs="+", default=[*SUITES, "threads"], help="which suites")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each threaded case")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         paths = {path.stem: path for path in (options.data / "binary").glob("*.csv")}
@@ -98,7 +120,7 @@ def main():
             if suite in options.only:
                 run_suite(SUITES[suite], paths, certificate)
         if "threads" in options.only:
-            compare_threads(paths, certificate)
+            compare_threads(paths, options.repeats)
 
 
 if __name__ == "__main__":
