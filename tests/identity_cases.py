@@ -96,6 +96,7 @@ FALSE = {
     "nearly-young": "A:n,p B:n,p | | 2.000001*tr(A.T@B) <= norm2(A) + norm2(B)",
     "far-away": "A:n,p | | norm2(A) <= 1000000",
     "not-strict": "A:n,p | | norm2(A) > 0",
+    "needs-size-four": "A:n,n | | n <= 3",
     "cancelling": "A:n,p B:p,m C:p,m | A@B == A@C | B == C",
 }
 

@@ -6,7 +6,7 @@ import aecheck
 from aecheck.claims import GF2, Matrix, Real, claim, exists, relu, size
 from aecheck.kernel.certificate import check_certificate, make_certificate
 from aecheck.problems.errors import InputError, Rejected
-from aecheck.problems.notation import statement_lines
+from aecheck.problems.statements.notation import statement_lines
 
 
 def verified(tmp_path, source):

@@ -31,12 +31,12 @@ from aecheck.claims import (
 from aecheck.claims.parsing import parse_statement
 from aecheck.claims.provers.sympy import is_identity
 from aecheck.kernel.circuit import encode
-from aecheck.problems.arithmetic import gaussian
 from aecheck.problems.budget import Budget
-from aecheck.problems.evaluation import Evaluation, packed
-from aecheck.problems.example import Example
-from aecheck.problems.gradient import gradient
-from aecheck.problems.terms import leaf
+from aecheck.problems.statements.arithmetic import gaussian
+from aecheck.problems.statements.evaluation import Evaluation, packed
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.terms import leaf
 
 
 @pytest.mark.parametrize("kind", ["boolean", "medoids", "mixed", "gf2"])

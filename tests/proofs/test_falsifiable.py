@@ -17,10 +17,10 @@ from aecheck.claims.programs import check_computed, check_identities
 from aecheck.claims.provers.attempt import Proof, Task
 from aecheck.claims.registry import catalogue
 from aecheck.problems import tiles
-from aecheck.problems.arithmetic import Unsupported
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import OutOfTime
-from aecheck.problems.terms import conjuncts, leaf, make, number
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.terms import conjuncts, leaf, make, number
 from aecheck.runtime.worker import Worker
 from aecheck_proofs import gf2, reduction
 from aecheck_proofs.hypercube import colouring, grid, hardness

@@ -7,14 +7,14 @@ from pathlib import Path
 from aecheck.api.verified import Verified
 from aecheck.claims.checking import Options, Record, record_of
 from aecheck.claims.definition import Experiment
-from aecheck.claims.finding import Finding
+from aecheck.claims.finding import INTERRUPTED
 from aecheck.claims.registry import select
 from aecheck.claims.running import Job, release_workers, run_job
 from aecheck.files.destination import check_destinations
 from aecheck.files.output import PathLike, write_json, write_text
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError
-from aecheck.problems.terms import MAX_SIZE
+from aecheck.problems.statements.terms import MAX_SIZE
 from aecheck.runtime.executor import run_tasks
 from aecheck.views.progress import progress
 
@@ -44,8 +44,7 @@ def verify(
     check_destinations({"--report": report, "--export": export and Path(export, "x.json")}, inputs)
     images = None if mnist is None else os.path.abspath(mnist)
     options = Options(bound or 0, seed, images, draw=report is not None)
-    interrupted = Finding("unknown", account=("Interrupted.",))
-    results = [Verified(record_of(address.claim(), interrupted), 0) for address in addresses]
+    results = [Verified(record_of(address.claim(), INTERRUPTED), 0) for address in addresses]
     # Experiments take longest, so they start first and no core waits for one at the end.
     order = sorted(
         range(len(addresses)), key=lambda at: not isinstance(addresses[at].claim().body, Experiment)

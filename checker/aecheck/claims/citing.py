@@ -8,9 +8,9 @@ from aecheck.claims.expressions import Expr, term_of
 from aecheck.claims.formal import Formal
 from aecheck.claims.vocabulary import open_draft
 from aecheck.problems.errors import InputError
-from aecheck.problems.gradient import gradient
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import VARIABLES, Term, described, leaf, make, rebuilt
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import VARIABLES, Term, described, leaf, make, rebuilt
 
 
 def use(lemma: Claim, /, **values: Expr) -> None:

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
-from aecheck.claims.examples import Examples, stated_example
+from aecheck.claims.examples import Examples, size_choices, stated_example
 from aecheck.claims.finding import Finding, spelt_values
 from aecheck.claims.provers.attempt import Attempt, Proof, Task
 from aecheck.kernel.certificate import check_certificate, make_certificate
 from aecheck.kernel.claim import extent_of
-from aecheck.problems.arithmetic import Unsupported
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import OutOfTime
-from aecheck.problems.example import Example
 from aecheck.problems.fields import Json
-from aecheck.problems.notation import statement_lines
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.notation import statement_lines
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term
 from aecheck.runtime.worker import Worker, WorkerDied
 
 _FIRST_SAMPLES, _LATER_SAMPLES = 150, 2500
@@ -81,6 +81,9 @@ class _Decision:
             if not examples.settled and not statement.existential:
                 self._prove()
             if not self._is_decided:
+                if not (self._plan.bounds or self._plan.fallback):
+                    larger = size_choices(dict.fromkeys(statement.sizes, 5), self._plan.seed)
+                    examples.sizes += [sizes for sizes in larger if sizes not in examples.sizes]
                 self._search(_LATER_SAMPLES, 0.5)
                 self._ask_a_solver_for_an_example()
             return self._finding()

@@ -17,8 +17,8 @@ from aecheck.claims.definition import (
 from aecheck.claims.formal import Formal
 from aecheck.claims.trial import Setting, Trial
 from aecheck.problems.errors import InputError
-from aecheck.problems.lemmas import LEMMAS
-from aecheck.problems.terms import MAX_SIZE
+from aecheck.problems.statements.lemmas import LEMMAS
+from aecheck.problems.statements.terms import MAX_SIZE
 
 Reals, Complex, GF2 = "real", "complex", "gf2"
 

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from aecheck.problems.terms import Term
+from aecheck.problems.statements.terms import Term
 
 if TYPE_CHECKING:
     from aecheck.claims.definition import Claim

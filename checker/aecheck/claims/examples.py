@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from aecheck.claims.sampling import Sampler
-from aecheck.problems.arithmetic import gaussian
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError, Rejected
-from aecheck.problems.evaluation import entries, entrywise, packed
-from aecheck.problems.example import Example
 from aecheck.problems.fields import exact_to_json
-from aecheck.problems.statement import Statement
+from aecheck.problems.statements.arithmetic import gaussian
+from aecheck.problems.statements.evaluation import entries, entrywise, packed
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.statement import Statement
 
 _MOST_SHAPES = 48
 

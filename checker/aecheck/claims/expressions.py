@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 from aecheck.claims.draft import current
 from aecheck.problems.errors import InputError
-from aecheck.problems.terms import Term, described, leaf, make, number
+from aecheck.problems.statements.terms import Term, described, leaf, make, number
 
 MAX_POWER = 64
 
@@ -34,7 +34,7 @@ class Expr:
         self._term = term
 
     def __repr__(self) -> str:
-        from aecheck.problems.notation import term_text
+        from aecheck.problems.statements.notation import term_text
 
         return term_text(self._term)
 

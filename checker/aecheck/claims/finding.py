@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from aecheck.problems.arithmetic import Gaussian
-from aecheck.problems.evaluation import entrywise
-from aecheck.problems.example import Example
 from aecheck.problems.fields import Json, exact_to_json
+from aecheck.problems.statements.arithmetic import Gaussian
+from aecheck.problems.statements.evaluation import entrywise
+from aecheck.problems.statements.example import Example
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,9 @@ class Finding:
     smt: str | None = None
     figure: bytes | None = None
     measures: Json = field(default_factory=dict)
+
+
+INTERRUPTED = Finding("unknown", account=("Interrupted.",))
 
 
 def spelt_values(example: Example) -> Json:

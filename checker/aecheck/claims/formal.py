@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from aecheck.claims.draft import Draft, drafting
 from aecheck.claims.expressions import Expr, declared, term_of
 from aecheck.problems.errors import InputError
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term, make, rebuilt
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term, make, rebuilt
 
 if TYPE_CHECKING:
     from aecheck.claims.definition import Claim

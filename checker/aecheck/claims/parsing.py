@@ -12,8 +12,8 @@ from typing import Any
 from aecheck.claims import vocabulary
 from aecheck.claims.expressions import Expr, as_scalar, term_of
 from aecheck.problems.errors import InputError
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import MAX_DIGITS, Term, leaf, make, number, subterms
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import MAX_DIGITS, Term, leaf, make, number, subterms
 
 MAX_LENGTH = 10_000
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from aecheck.problems.arithmetic import Array, Singular, gaussian, identity, row_reduced
 from aecheck.problems.budget import Budget
-from aecheck.problems.evaluation import Evaluation, entries, packed
-from aecheck.problems.example import Example
-from aecheck.problems.gradient import gradient
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term, conjuncts
+from aecheck.problems.statements.arithmetic import Array, Singular, gaussian, identity, row_reduced
+from aecheck.problems.statements.evaluation import Evaluation, entries, packed
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term, conjuncts
 
 _POOLS: tuple[tuple[Any, ...], ...] = (
     (0, 1),

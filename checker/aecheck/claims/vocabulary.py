@@ -18,7 +18,7 @@ from aecheck.claims.expressions import (
     term_of,
 )
 from aecheck.problems.errors import InputError
-from aecheck.problems.terms import leaf, make
+from aecheck.problems.statements.terms import leaf, make
 
 
 def open_draft(function: str) -> Draft:

@@ -8,7 +8,7 @@ from aecheck.kernel.polynomials import Polynomial, Ring, Shape
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import Rejected
 from aecheck.problems.fields import as_exact, as_int, as_ints, as_list, as_text, require
-from aecheck.problems.statement import Statement
+from aecheck.problems.statements.statement import Statement
 
 MAX_WORD = 1000
 

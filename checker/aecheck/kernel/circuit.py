@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
 
-from aecheck.problems.arithmetic import Logic, Singular, Unsupported
 from aecheck.problems.budget import Budget
-from aecheck.problems.evaluation import Evaluation
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term
+from aecheck.problems.statements.arithmetic import Logic, Singular, Unsupported
+from aecheck.problems.statements.evaluation import Evaluation
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term
 
 # True, False, or a literal as in DIMACS.
 Truth = bool | int

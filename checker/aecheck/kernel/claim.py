@@ -4,14 +4,14 @@ from aecheck.kernel.accepted import Accepted
 from aecheck.kernel.algebra import check_steps
 from aecheck.kernel.circuit import encode, sizes_within
 from aecheck.kernel.lrat import check_refutation
-from aecheck.problems.arithmetic import Unsupported
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import Rejected
-from aecheck.problems.example import Example
 from aecheck.problems.fields import Json, as_int, as_list, as_object, require
-from aecheck.problems.notation import statement_lines
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import MAX_SIZE
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.notation import statement_lines
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import MAX_SIZE
 
 _KEYS = {
     "counterexample": [],

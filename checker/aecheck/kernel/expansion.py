@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from aecheck.kernel.polynomials import Polynomial, Ring, Shape
-from aecheck.problems.arithmetic import Unsupported
 from aecheck.problems.budget import Budget
 from aecheck.problems.fields import simplest
-from aecheck.problems.gradient import gradient
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term, conjuncts
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term, conjuncts
 
 # A matrix is a grid of blocks, one for each part of its sizes. A scalar is a grid of one.
 Blocks = list[list[Polynomial]]

@@ -9,9 +9,9 @@ that stands for its trace.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from aecheck.problems.arithmetic import MAX_BITS, Unsupported, bits
 from aecheck.problems.budget import Budget
 from aecheck.problems.fields import Exact, require
+from aecheck.problems.statements.arithmetic import MAX_BITS, Unsupported, bits
 
 Monomial = tuple[tuple[str, ...], str]
 Shape = tuple[str, str] | None

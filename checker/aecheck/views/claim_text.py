@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from aecheck.claims.checking import Record
-from aecheck.claims.finding import Finding
-from aecheck.problems.lemmas import LEMMAS
+from aecheck.claims.finding import INTERRUPTED, Finding
+from aecheck.problems.statements.lemmas import LEMMAS
 from aecheck.views.text import counted, text_table
 
 TRUSTED = LEMMAS | {
@@ -39,11 +39,12 @@ def verdicts(records: Sequence[Record]) -> str:
         return record.id, finding.verdict + surprise, finding.scope or "", note
 
     surprises = [record for record in records if record.finding.verdict != record.expected]
+    explained = [record for record in surprises if record.finding is not INTERRUPTED]
     counts = Counter(record.finding.verdict for record in records).most_common()
     tally = ", ".join(f"{count} {verdict}" for verdict, count in counts)
     ending = f"{len(surprises)} not as declared" if surprises else "all as declared"
     table = text_table(["claim", "verdict", "scope", "trusts [flaw]"], map(line, records))
-    details = [f"\n{record.id}: {outcome(record.finding)}" for record in surprises[:_MOST_LINES]]
+    details = [f"\n{record.id}: {outcome(record.finding)}" for record in explained[:_MOST_LINES]]
     return "\n".join([table, *details, f"\n{counted(len(records), 'claim')}: {tally}; {ending}."])
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from aecheck.problems.fields import Json
-from aecheck.problems.notation import (
+from aecheck.problems.statements.notation import (
     FIELD_NAMES,
     INFIX,
     TIGHTEST,
@@ -15,8 +15,8 @@ from aecheck.problems.notation import (
     needs,
     negated,
 )
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import BINDERS, VARIABLES, Term, conjuncts
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import BINDERS, VARIABLES, Term, conjuncts
 
 _SIGNS = {
     "or": "∨",

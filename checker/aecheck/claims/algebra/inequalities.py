@@ -12,7 +12,7 @@ from aecheck.claims.algebra.rewriting import Rewriting
 from aecheck.claims.algebra.traces import Traces
 from aecheck.kernel.expansion import Fact
 from aecheck.kernel.polynomials import Polynomial, Ring
-from aecheck.problems.arithmetic import row_reduced
+from aecheck.problems.statements.arithmetic import row_reduced
 
 _MOST_PRODUCTS = 4000
 _SHORT = 8

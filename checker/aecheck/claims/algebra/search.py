@@ -13,10 +13,10 @@ from aecheck.claims.algebra.rewriting import Rewriting
 from aecheck.claims.algebra.traces import Traces
 from aecheck.kernel.expansion import Expansion, Fact
 from aecheck.kernel.polynomials import ONE, Polynomial
-from aecheck.problems.arithmetic import Unsupported
 from aecheck.problems.budget import Budget
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term, subterms
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term, subterms
 
 # How many overlaps each round resolves. A hint gets only the first few rounds.
 _ROUNDS = (0, 20, 80, 300, 1000, 3000)

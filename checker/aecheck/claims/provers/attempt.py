@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from aecheck.problems.budget import Budget
-from aecheck.problems.example import Example
 from aecheck.problems.fields import Json
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term
+from aecheck.problems.statements.example import Example
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term
 from aecheck.runtime.worker import Worker
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from aecheck.claims.provers.attempt import Attempt, Proof, Task
 from aecheck.kernel.circuit import Unknown, encode, sizes_within
-from aecheck.problems.arithmetic import Unsupported
-from aecheck.problems.evaluation import entrywise
-from aecheck.problems.example import Example
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.evaluation import entrywise
+from aecheck.problems.statements.example import Example
 from aecheck.solvers.cadical import decide
 
 

@@ -13,12 +13,12 @@ from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.exceptions import DMNonInvertibleMatrixError
 
 from aecheck.claims.provers.attempt import Attempt, Proof, Task
-from aecheck.problems.arithmetic import Array, Logic, Unsupported
 from aecheck.problems.budget import Budget
-from aecheck.problems.evaluation import Evaluation, entrywise, packed
 from aecheck.problems.fields import Json
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term, conjuncts, subterms
+from aecheck.problems.statements.arithmetic import Array, Logic, Unsupported
+from aecheck.problems.statements.evaluation import Evaluation, entrywise, packed
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term, conjuncts, subterms
 
 _RATIONAL = "add times matmul T H tr norm2 inv grad beside matrix real number size eye ones zero"
 

@@ -9,10 +9,10 @@ from aecheck.claims.provers.attempt import Attempt, Proof, Task
 from aecheck.claims.provers.z3_logic import Z3Logic, ask, real, smt_text
 from aecheck.claims.provers.z3_sets import negation_over_sets
 from aecheck.kernel.circuit import sizes_within
-from aecheck.problems.arithmetic import Singular, Unsupported
-from aecheck.problems.evaluation import Evaluation, entrywise
-from aecheck.problems.example import Example
 from aecheck.problems.fields import simplest
+from aecheck.problems.statements.arithmetic import Singular, Unsupported
+from aecheck.problems.statements.evaluation import Evaluation, entrywise
+from aecheck.problems.statements.example import Example
 
 
 def prove(task: Task) -> Attempt:

@@ -6,7 +6,7 @@ from typing import Any
 
 import z3
 
-from aecheck.problems.arithmetic import Logic, is_known
+from aecheck.problems.statements.arithmetic import Logic, is_known
 
 
 def real(value: Any) -> Any:

@@ -11,9 +11,9 @@ from typing import Any
 import z3
 
 from aecheck.claims.provers.z3_logic import real
-from aecheck.problems.arithmetic import Unsupported
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import Term
+from aecheck.problems.statements.arithmetic import Unsupported
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import Term
 
 
 def negation_over_sets(statement: Statement) -> list[Any]:

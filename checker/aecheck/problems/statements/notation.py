@@ -1,7 +1,7 @@
 """A statement as text, close to the way in which it is typed."""
 
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import BINDERS, VARIABLES, Term, conjuncts
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import BINDERS, VARIABLES, Term, conjuncts
 
 FIELD_NAMES = {"real": "the reals", "complex": "the complex numbers", "gf2": "GF(2)"}
 

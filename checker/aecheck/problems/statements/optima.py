@@ -10,9 +10,9 @@ from functools import cache, reduce
 from itertools import combinations
 from typing import Any
 
-from aecheck.problems.arithmetic import Array, Logic
 from aecheck.problems.budget import Budget
 from aecheck.problems.errors import InputError
+from aecheck.problems.statements.arithmetic import Array, Logic
 
 MAX_ROWS, MAX_CHOICES = 12, 2**20
 

@@ -17,9 +17,9 @@ from aecheck.problems.fields import (
     exact_to_json,
     require,
 )
-from aecheck.problems.gradient import gradient
-from aecheck.problems.lemmas import LEMMAS
-from aecheck.problems.terms import (
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.lemmas import LEMMAS
+from aecheck.problems.statements.terms import (
     BINDERS,
     MAX_WEIGHT,
     OPTIMA,

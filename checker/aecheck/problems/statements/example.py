@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aecheck.problems.arithmetic import Gaussian, Singular, gaussian
 from aecheck.problems.budget import Budget
-from aecheck.problems.evaluation import Evaluation, entrywise, packed
 from aecheck.problems.fields import (
     Json,
     as_exact,
@@ -18,8 +16,10 @@ from aecheck.problems.fields import (
     exact_to_json,
     require,
 )
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import MAX_SIZE, Term
+from aecheck.problems.statements.arithmetic import Gaussian, Singular, gaussian
+from aecheck.problems.statements.evaluation import Evaluation, entrywise, packed
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import MAX_SIZE, Term
 
 
 @dataclass(frozen=True)

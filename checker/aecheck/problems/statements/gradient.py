@@ -7,7 +7,7 @@ part, plus i times the derivative in its imaginary part.
 from collections.abc import Iterator
 
 from aecheck.problems.errors import InputError
-from aecheck.problems.terms import Term, leaf, make, number
+from aecheck.problems.statements.terms import Term, leaf, make, number
 
 
 def gradient(scalar: Term, variable: Term) -> Term:

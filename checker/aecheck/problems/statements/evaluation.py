@@ -8,7 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from aecheck.problems.arithmetic import (
+from aecheck.problems.budget import Budget
+from aecheck.problems.errors import InputError
+from aecheck.problems.fields import simplest
+from aecheck.problems.statements.arithmetic import (
     MAX_BITS,
     Array,
     Logic,
@@ -18,13 +21,10 @@ from aecheck.problems.arithmetic import (
     is_known,
     row_reduced,
 )
-from aecheck.problems.budget import Budget
-from aecheck.problems.errors import InputError
-from aecheck.problems.fields import simplest
-from aecheck.problems.gradient import gradient
-from aecheck.problems.optima import MAX_CHOICES, Optima
-from aecheck.problems.statement import Statement
-from aecheck.problems.terms import BINDERS, OPTIMA, Term
+from aecheck.problems.statements.gradient import gradient
+from aecheck.problems.statements.optima import MAX_CHOICES, Optima
+from aecheck.problems.statements.statement import Statement
+from aecheck.problems.statements.terms import BINDERS, OPTIMA, Term
 
 MAX_SIDE = 256
 
