@@ -15,6 +15,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Verifying the catalogue takes longest, so it starts first."""
+    items.sort(key=lambda item: item.path.name != "test_catalogue.py")
+
+
 @dataclass
 class Run:
     code: int

@@ -128,6 +128,18 @@ def test_an_experiment_whose_control_holds_is_not_observed(claims):
     assert [result.verdict for result in aecheck.verify(path)] == ["not-observed", "observed"]
 
 
+def test_libraries_that_an_experiment_loads_run_on_one_thread(claims):
+    path = claims("""
+        @experiment(criterion="One thread.", control="It is the control.", seeds=1, needed=1)
+        def threads(setting):
+            import scipy.optimize, sklearn.cluster, threadpoolctl
+
+            counts = {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+            return Trial(counts == {1} and not setting.control)
+    """)
+    assert [result.verdict for result in aecheck.verify(path)] == ["observed"]
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

@@ -78,6 +78,13 @@ def test_both_optimisers_reach_the_loss_of_pca():
     assert losses[0] > 2 * optimum
 
 
+def test_descent_from_a_critical_point_still_reports_every_step():
+    network = Network((1,), "linear", hidden_bias=False)
+    path, losses = descend(network, {"encoder0": np.zeros((1, 2))}, np.eye(2), 5, 0.1)
+    assert losses.tolist() == [0.5] * 6
+    assert [weights["encoder0"].tolist() for weights in path] == [[[0, 0]]] * 6
+
+
 def test_whitening_gives_unit_covariance_and_survives_a_constant_column():
     random = np.random.default_rng(0)
     rows = random.normal(size=(100, 3)) @ random.normal(size=(3, 3)) + 5

@@ -109,6 +109,8 @@ def _is_exact_scalar(side: Any) -> bool:
 def run_experiment(
     body: Experiment, first_seed: int, mnist: str | None, draw: bool, budget: Budget
 ) -> Finding:
+    # A limit reaches only loaded libraries, and this loads SciPy's BLAS and scikit-learn's OpenMP.
+    import sklearn  # noqa: F401
     from threadpoolctl import threadpool_limits
 
     def trial(seed: int, control: bool) -> Trial:

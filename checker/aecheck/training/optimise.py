@@ -39,4 +39,7 @@ def descend(
         path.append(weights)
         losses.append(loss)
         weights = {name: value - rate * gradient[name] for name, value in weights.items()}
-    return path, np.array(losses)
+        if all(value.tobytes() == path[-1][name].tobytes() for name, value in weights.items()):
+            break  # every later step would repeat this one
+    repeats = steps + 1 - len(path)
+    return path + path[-1:] * repeats, np.array(losses + losses[-1:] * repeats)
