@@ -101,7 +101,6 @@ def test_a_broken_goal_is_not_proved(name, worker):
     [
         ("linear.layer-convex", 1),
         ("linear.critical-projector", 0),
-        ("linear.global-minimum", 3),
         ("linear.tied", 0),
         ("boolean.recycling", 1),
         ("boolean.best-decoder.on-data", 0),

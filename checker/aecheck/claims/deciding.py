@@ -103,7 +103,7 @@ class _Decision:
     def _search(self, samples: int, fraction: float) -> None:
         if not self._examples.settled:
             with suppress(OutOfTime):
-                self._examples.search(samples, self._share(fraction))
+                self._examples.search(samples, self._share(fraction), bool(self._proofs))
 
     def _prove(self) -> None:
         provers = provers_for(self._statement, self._plan)

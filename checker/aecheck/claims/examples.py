@@ -55,16 +55,16 @@ class Examples:
             if shrink:
                 self._shrink(example, budget)
 
-    def search(self, samples: int, budget: Budget) -> None:
+    def search(self, samples: int, budget: Budget, a_model_will_do: bool = False) -> None:
         self._seed += 1
         sampler = Sampler(self._statement, self._seed, budget)
         for sizes in self.sizes:
             for _ in range(1 + samples // len(self.sizes)):
                 self.offer(sampler.sample(sizes, {}), budget)
-                if self.settled or not self._statement.variables:
+                if self.settled or (a_model_will_do and self.model):
+                    return
+                if not self._statement.variables:
                     break
-            if self.settled:
-                return
 
     def _shrink(self, example: Example, budget: Budget) -> None:
         for variable in example.values:

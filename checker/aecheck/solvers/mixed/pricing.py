@@ -4,6 +4,7 @@ A cluster's gain is the sum of its members' multipliers less its cost.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +59,13 @@ def climb(places: Floats, weights: Floats, prices: Floats, centres: Floats) -> t
 
 
 @compiled
+def _copy(source: NDArray[Any], copy: NDArray[Any]) -> None:
+    """Assigning a whole array takes numba seconds to compile."""
+    for place in range(len(source)):
+        copy[place] = source[place]
+
+
+@compiled
 def _visit_boxes(
     places: Floats,
     weights: Floats,
@@ -104,12 +112,14 @@ def _visit_boxes(
                 widest = axis
         if gain + hope <= floor or undecided == 0:
             if gain + hope > floor and size > 0:
-                found[listed] = members
+                _copy(members, found[listed])
                 listed += 1
                 floor = gain if rising else floor
             height -= 1
             continue
-        lows[height], highs[height], marks[height] = low, high, mark
+        _copy(low, lows[height])
+        _copy(high, highs[height])
+        _copy(mark, marks[height])
         if undecided <= width + 1 or blur <= margin or height + undecided >= len(lows) - 2:
             mark[pick], marks[height, pick] = _OUT, _IN
         else:
